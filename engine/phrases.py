@@ -13,21 +13,69 @@ from kinito.engine.text import fold, words
 
 
 class Intent(StrEnum):
+    # Moves.
     CLAIM = "claim"
     PASS_ON = "pass_on"  # "lo paso": the standing claim again, unthrown
-    GIVE_UP = "give_up"
+    GIVE_UP = "give_up"  # "me rindo", "no llego": in a duel, or against a standing claim
     SPECIAL = "special"
-    LIFT = "lift"  # "mentira", "levanto"
+    LIFT = "lift"  # "mentira", "a ver"
     NEW_ROUND = "new_round"
+    # To the referee, about the `target`.
+    NAME = "name"  # and nothing else: "Caro", "yo", "nadie"
+    DRINKER = "drinker"  # "bebe Caro"
+    TURN = "turn"  # "le toca a Bea"
+    AWAY = "away"
+    BACK = "back"
+    FINE = "fine"  # "multa para Bea"
+    BREACH = "breach"  # "falta de Ana"
+    HAND_OUT = "hand_out"  # to the `targets`
+    # To the referee, about nobody.
+    UNDO = "undo"
+    ASK_CLAIM = "ask_claim"
+    ASK_TURN = "ask_turn"
+    ASK_SCORE = "ask_score"
+    # The roll call.
+    ROLL_CALL = "roll_call"  # "pasa lista"
+    INTRODUCTION = "introduction"  # "soy Marta": the `target` need not have a seat
+    ALL_HERE = "all_here"  # "ya estamos todos"
+
+
+class Relative(StrEnum):
+    """A claim that is named by its place on the ladder."""
+
+    SAME = "same"
+    ONE_MORE = "one_more"
+    LOWEST = "lowest"  # that may be claimed now
+
+
+# Targets that are no player's name. Each is longer than a name may be.
+UNKNOWN_NAME = "a name that is nobody's at this table"
+SPEAKER = "whoever is saying these words"
+NOBODY = "none of the players at this table"
 
 
 @dataclass(frozen=True)
 class Phrase:
     intent: Intent
-    claim: Claim | None = None
-    target: str | None = None  # the name after "para", which may be nobody's
-    passing: bool = False  # "paso, ocho"
-    correcting: bool = False  # "no, nueve"
+    claim: Claim | None = None  # a CLAIM has this or `relative`
+    target: str | None = None
+    passing: bool = False  # "paso, ocho", "nueve sin tirar"
+    correcting: bool = False  # "no, nueve", "no, bebe Ana"
+    relative: Relative | None = None
+    rising: bool = False  # of a relative claim; any other has it in `claim`
+    returning: bool = False  # "te lo devuelvo": a kinito, but only in a duel
+    targets: tuple[str, ...] = ()  # a name for each drink that is handed out
+
+    def claimed(self, rules: RuleSet, standing: Claim | None) -> Claim | None:
+        """What this claims, which the rules may yet refuse. None for no claim, or one that leans on a missing one."""
+        relative = Relative.SAME if self.intent is Intent.PASS_ON else self.relative
+        if relative is None:
+            return self.claim
+        if standing is None:
+            return Claim(rules.ladder[0], self.rising) if relative is Relative.LOWEST else None
+        must_climb = relative is Relative.LOWEST and (rules.must_beat or standing.rising)
+        height = rules.height(standing.rung) + (relative is Relative.ONE_MORE or must_climb)
+        return Claim(rules.ladder[height], self.rising) if height < len(rules.ladder) else None
 
 
 LEAD_INS = ("tengo", "llevo", "hay", "canto", "digo", "son", "es")

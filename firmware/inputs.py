@@ -3,7 +3,7 @@
 The camera's inputs are the tracker's own events, in `vision/tracking/events.py`.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Protocol
 
@@ -25,6 +25,7 @@ class Heard:
     candidates: tuple[Candidate, ...]  # the likeliest first
     seconds: float = 0.0
     loudness: float = 0.0  # dB above the room's background
+    voice: tuple[float, ...] | None = field(default=None, repr=False)  # how the speaker sounds; never stored
 
 
 class Pressed(StrEnum):

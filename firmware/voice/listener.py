@@ -4,12 +4,12 @@ from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
-from kinito.engine.phrases import Intent, Phrase
+from kinito.engine.phrases import UNKNOWN_NAME, Intent, Phrase
 from kinito.engine.rules import RuleSet
 from kinito.firmware.voice.chances import WORTH_TELLING, WORTH_WEIGHING, averaged, calibrated
 from kinito.firmware.voice.recogniser import FULL_STOP, MARKS, Reading, Recogniser, Word
 from kinito.firmware.voice.sound import RATE, Samples
-from kinito.firmware.voice.vocabulary import UNKNOWN_NAME, Find, Vocabulary
+from kinito.firmware.voice.vocabulary import Find, Vocabulary
 from kinito.firmware.voice.windows import Ending, Window, WindowCutter
 
 SURE = 0.8
@@ -35,6 +35,7 @@ class Context:
     rules: RuleSet
     names: tuple[str, ...] = ()
     claim_due: bool = True  # steers only what is shed when the recogniser is behind
+    guests: tuple[str, ...] = ()  # during a roll call: the names that a player may give
 
 
 @dataclass(frozen=True)

@@ -7,14 +7,21 @@ from itertools import groupby, product
 
 from kinito.engine.claims import Claim
 from kinito.engine.dice import KINITO, PAIRS, RUNGS
-from kinito.engine.phrases import CRIES, FIXED_PHRASES, RISING_WORDS, TARGET_WORDS, Intent, Phrase, spellings
+from kinito.engine.phrases import (
+    CRIES,
+    FIXED_PHRASES,
+    RISING_WORDS,
+    TARGET_WORDS,
+    UNKNOWN_NAME,
+    Intent,
+    Phrase,
+    spellings,
+)
 from kinito.engine.rules import RuleSet
 from kinito.engine.text import fold
 from kinito.firmware.voice.recogniser import FULL_STOP, MARKS, Reading, Spot, Word
 from kinito.firmware.voice.spelling import sound_of
 from kinito.firmware.voice.wording import Kind, Setting
-
-UNKNOWN_NAME = "?"
 
 # A bare "paso" is one weak sound away from both "vaso" and "pasa".
 _AT_MOST = {"paso": 0.6}

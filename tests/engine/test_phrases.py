@@ -4,7 +4,7 @@ import pytest
 
 from kinito.engine import load_rules
 from kinito.engine.claims import Claim
-from kinito.engine.phrases import Intent, parse_phrase, spellings
+from kinito.engine.phrases import Intent, Phrase, Relative, parse_phrase, spellings
 from support.saving import mangled
 
 
@@ -67,3 +67,21 @@ def test_a_mangled_phrase_is_table_talk_or_a_claim_that_can_be_stored(name):
     claims = [phrase.claim for phrase in phrases if phrase and phrase.claim]
     assert 0 < len(claims) < len(phrases)
     assert all(Claim.from_text(str(claim)) == claim for claim in claims)
+
+
+@pytest.mark.parametrize(
+    ("rules", "standing", "relative", "claim"),
+    [
+        ("sumas", "ocho y subiendo", Relative.SAME, "ocho"),
+        ("sumas", "diez", Relative.ONE_MORE, "pitos"),
+        ("sumas", "ocho", Relative.LOWEST, "ocho"),
+        ("sumas", "ocho y subiendo", Relative.LOWEST, "nueve"),
+        ("decenas", "54", Relative.LOWEST, "61"),
+        ("decenas", None, Relative.LOWEST, "31"),
+        ("sumas", None, Relative.SAME, None),
+        ("sumas", "kinito", Relative.ONE_MORE, None),
+    ],
+)
+def test_a_relative_claim_leans_on_the_standing_one(rules, standing, relative, claim):
+    claimed = Phrase(Intent.CLAIM, relative=relative).claimed(load_rules(rules), standing and Claim.from_text(standing))
+    assert claimed == (claim and Claim(claim))
