@@ -1,1 +1,6 @@
 """The running cup. Private: other programs use the command line and the HTTP API."""
+
+import os
+
+# These libraries report to their makers unless told otherwise, and read the switch once, as they are imported.
+os.environ.update(ORT_DISABLE_TELEMETRY="1", HF_HUB_DISABLE_TELEMETRY="1")
