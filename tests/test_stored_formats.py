@@ -1,5 +1,6 @@
 """What a released version stored still opens whole. The samples are never rewritten: a new format gets a new folder."""
 
+import json
 import shutil
 
 import pytest
@@ -15,6 +16,7 @@ from support.games import drinks
 from support.shared import ROOT
 
 SAMPLES = ROOT / "tests/samples/format-1"
+LATER = ROOT / "tests/samples/format-1-open-verdicts"
 HOUSE_RULES = {
     "name": "La peña",
     "ladder": ["seis", "siete", "ocho", "nueve", "pitos", "doses", "treses", "cuatros", "cincos", "seises", "kinito"],
@@ -82,3 +84,22 @@ def test_the_bookmark_alone_resumes_that_duel(tmp_path):
 
 def test_the_switches():
     assert read_switches(SAMPLES) == {"quiet": True, "paused": False}
+
+
+@pytest.fixture
+def later_journal(tmp_path):
+    shutil.copy(LATER / "journal.sqlite3", tmp_path)
+    with Bench(tmp_path, names=None) as bench:
+        yield bench
+
+
+def test_the_journal_with_open_verdicts_and_every_action_and_event_of_its_release(later_journal):
+    steps = [entry.step for entry in later_journal.table.journal.entries(1)]
+    assert len({step.action.tag for step in steps}) == 36
+    assert len({event.tag for step in steps for event in step.events}) == 27
+    then, now = json.loads((LATER / "summary.json").read_text()), later_journal.summary(1)
+    for key in ("drinks", "rounds", "voided", "seconds", "unheard_claims", "open_verdicts"):
+        assert now[key] == then[key]
+    score = {player["name"]: player["drinks"] for player in then["ranking"]}
+    assert {player["name"]: player["drinks"] for player in now["ranking"]} == score
+    assert play_script(later_journal.script(1)).as_json()["drinks"] == score
