@@ -146,7 +146,9 @@ class _Assembly:
         self._mixer = self._run(Mixer(loudspeaker)) if loudspeaker else None
         self._announcer = Announcer(self._mixer, settings.announcer.language, inbox.clock)
         self._meter, rules = Meter(inbox.clock), load_rules(settings.table.rules)
-        self._trials = Trials(rules, self._earshot, lambda: self._loop.ask(0, actions.Expose()), inbox.clock)
+        self._trials = Trials(
+            rules, self._earshot, lambda: self._loop.ask(0, actions.Expose()), self._data, inbox.clock
+        )
         inbox.divert(self._announcer.own_voice.takes)
         inbox.divert(self._trials.take)
         self._ear = layer.ear(settings.voice, inbox, self._trials.context, self._on_the_way_to_the_ear)

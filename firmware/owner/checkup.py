@@ -112,7 +112,7 @@ def _dice(reading: Reading | None) -> Check:
         return Check(skipped("no dice have been shown in the picture"), "show_dice")
     if reading.reason:
         return Check(failed(ADVICE[reading.reason], "lay two dice flat, apart and well lit"), "unread_dice")
-    return Check(ok(f"read as {' and '.join(map(str, reading.top or ()))}"))
+    return Check(ok("two were read"))
 
 
 def _failure(fault: Fault) -> Check:

@@ -2,7 +2,7 @@
 
 - it opens only while no hidden dice are in play, and only once every phone has been told;
 - any move of the game closes it;
-- dice that it may have shown are marked as seen, however they come back into play.
+- dice that it may have shown are marked as seen, however they come back into play, until they are seen thrown again.
 """
 
 import math
@@ -10,17 +10,18 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import Future
 
-from kinito.engine import events
+from kinito.engine.events import Known
+from kinito.engine.peeks import is_known
 from kinito.engine.refusals import Refused
+from kinito.engine.state import Game
 from kinito.firmware.devices.camera import Frame
 from kinito.firmware.news import News, Played, Published
+from kinito.firmware.owner.shown import ShownDice
 from kinito.firmware.owner.span import Span
 
 UNWATCHED_SECONDS = 15.0  # since a picture was last asked for; a page gives a lost request six
 LONGEST_SECONDS = 600.0
 LEAST_SHOWN_SECONDS = 3.0  # on the phones, so that a quick look cannot pass unnoticed
-# The table learns of a throw after its dice have come to rest, and later still if it is waiting for speech.
-THROW_KNOWN_WITHIN = 3.0
 
 Expose = Callable[[], Future[int]]  # tells the table that the dice on the window have been seen
 
@@ -28,12 +29,11 @@ Expose = Callable[[], Future[int]]  # tells the table that the dice on the windo
 class Shutter:
     """`follow` is the table's to call. Any thread may call the rest."""
 
-    def __init__(self, expose: Expose, clock: Callable[[], float]) -> None:
-        self._expose, self._clock = expose, clock
+    def __init__(self, expose: Expose, opening: Span, shown: ShownDice, clock: Callable[[], float]) -> None:
+        self._expose, self._shown, self._clock = expose, shown, clock
         self._lock, self._opening = threading.Lock(), threading.Lock()
-        self._open, self._announced = Span(clock), Span(clock)
+        self._open, self._announced = opening, Span(clock)
         self._dice_are_hidden = True  # until the table has said otherwise
-        self._shown_at: float | None = None  # of the last picture, until the dice have been thrown anew
 
     @property
     def is_open(self) -> bool:
@@ -42,9 +42,6 @@ class Shutter:
     @property
     def is_announced(self) -> bool:
         return self._announced.is_on or self.is_open
-
-    def was_open_at(self, moment: float) -> bool:
-        return self._open.covers(moment)
 
     def open(self) -> None:
         """Raises Refused."""
@@ -73,14 +70,12 @@ class Shutter:
             self._open.last_for(min(UNWATCHED_SECONDS, self._open.began + LONGEST_SECONDS - self._clock()))
             if frame is None or frame.at < self._open.began:
                 return None
-            self._shown_at = self._clock()
+            self._shown.show(self._clock())
             return frame
 
     def note_throw(self, began: float) -> None:
-        """The camera saw both dice thrown. If that began after the last picture, nobody has seen them."""
         with self._lock:
-            if self._shown_at is not None and began > self._shown_at:
-                self._shown_at = None
+            self._shown.throw(began)
 
     def follow(self, news: News) -> None:
         if not isinstance(news, Played | Published):
@@ -91,19 +86,14 @@ class Shutter:
             has_moved = isinstance(news, Played) and bool(news.events)
             if has_moved or self._dice_are_hidden:
                 self._open.end()
-            may_have_shown = isinstance(news, Played) and has_moved and self._may_have_shown(news)
-        if may_have_shown:
+            must_tell = game is not None and self._plays_shown_dice(game)
+        if must_tell:
             self._expose()
 
     def _refuse_if_hidden(self) -> None:
         if self._dice_are_hidden:
             raise Refused("dice_in_play", "the picture stays closed while hidden dice are in play")
 
-    def _may_have_shown(self, step: Played) -> bool:
-        """The dice now in play: those of a throw that was under way, or of an older game that is taken up again."""
-        if self._shown_at is None:
-            return False
-        is_throw = any(isinstance(event, events.Thrown) for event in step.events)
-        if is_throw and self._clock() - self._shown_at > THROW_KNOWN_WITHIN:
-            self._shown_at = None
-        return self._shown_at is not None and step.game.cup is not None
+    def _plays_shown_dice(self, game: Game) -> bool:
+        """And the table has not been told."""
+        return bool(self._shown and game.cup and not is_known(game, Known.DICE, game.cup.throw))

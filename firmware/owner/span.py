@@ -7,20 +7,20 @@ from collections.abc import Callable
 class Span:
     def __init__(self, clock: Callable[[], float]) -> None:
         self._clock = clock
-        self.began = self._ends = -math.inf
+        self.began = self.ends = -math.inf
 
     @property
     def is_on(self) -> bool:
-        return self._clock() < self._ends
+        return self._clock() < self.ends
 
     def last_for(self, seconds: float) -> None:
         """From now. One that has ended begins again."""
         if not self.is_on:
             self.began = self._clock()
-        self._ends = self._clock() + seconds
+        self.ends = self._clock() + seconds
 
     def end(self) -> None:
-        self._ends = min(self._ends, self._clock())
+        self.ends = min(self.ends, self._clock())
 
     def covers(self, moment: float) -> bool:
-        return self.began <= moment < self._ends
+        return self.began <= moment < self.ends

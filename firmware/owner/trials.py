@@ -3,12 +3,15 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path
 
 from kinito.engine.codec import Json
 from kinito.engine.rules import RuleSet
 from kinito.firmware.following.speech import SURE
 from kinito.firmware.inputs import Heard, Input, Pressed
 from kinito.firmware.news import News, Played, Published
+from kinito.firmware.owner.shown import ShownDice
 from kinito.firmware.owner.shutter import Expose, Shutter
 from kinito.firmware.owner.span import Span
 from kinito.firmware.senses.ear import Context
@@ -25,20 +28,44 @@ class Understood:
     is_sure: bool
 
 
-class Trials:
-    """While the picture is open, no throw or speech counts. While it only listens, no speech does.
+class Trial(StrEnum):
+    PICTURE = "picture"  # no throw or speech counts
+    LISTENING = "listening"  # no speech does
+    SETTING_UP = "setting_up"  # no throw starts a game
 
-    An input belongs to the moment when it began, however late it is recognised. A button or a move ends a trial.
-    """
+
+class TrialTimes(dict[Trial, Span]):
+    """When each trial was last on. A recording keeps them, so that its replay withholds the same inputs."""
+
+    def __init__(self, clock: Callable[[], float]) -> None:
+        super().__init__({trial: Span(clock) for trial in Trial})
+
+    def withholds(self, message: Input, began: float) -> bool:
+        """An input belongs to the moment when it began, however late it is recognised."""
+        if isinstance(message, Landed | Shaken):
+            return self[Trial.PICTURE].covers(began) or self[Trial.SETTING_UP].is_on
+        if isinstance(message, Heard):
+            return self[Trial.PICTURE].covers(began) or self[Trial.LISTENING].covers(began)
+        return False  # the cup going on or off moves nothing between rounds, and the table must keep track of it
+
+
+class Trials:
+    """A button or a move ends a trial."""
 
     def __init__(
-        self, rules: RuleSet, earshot: Callable[[], Context | None], expose: Expose, clock: Callable[[], float]
+        self,
+        rules: RuleSet,
+        earshot: Callable[[], Context | None],
+        expose: Expose,
+        data: Path,
+        clock: Callable[[], float],
     ) -> None:
         self._no_game, self._earshot = Context(rules), earshot
-        self._listening = Span(clock)
+        self.times = TrialTimes(clock)
+        self._listening = self.times[Trial.LISTENING]
         self._waits_for_set_up = self._has_game = False
         self._claim_began = -math.inf
-        self.shutter = Shutter(expose, clock)
+        self.shutter = Shutter(expose, self.times[Trial.PICTURE], ShownDice(data), clock)
         self.understood: Understood | None = None
         self.last_sure_claim: str | None = None
         self.buttons_pressed: set[str] = set()
@@ -46,6 +73,7 @@ class Trials:
     def wait_for_set_up(self) -> None:
         """A throw no longer starts a game: dice get handled while a browser opens and names are typed."""
         self._waits_for_set_up = True
+        self._time_the_set_up()
 
     def listen(self) -> None:
         self._listening.last_for(LISTENING_SECONDS)
@@ -69,21 +97,23 @@ class Trials:
             self._listening.end()
         elif isinstance(news, Published):
             self._has_game = news.game is not None
+            self._time_the_set_up()
+
+    def _time_the_set_up(self) -> None:
+        if self._waits_for_set_up and not self._has_game:
+            self.times[Trial.SETTING_UP].last_for(math.inf)
+        else:
+            self.times[Trial.SETTING_UP].end()
 
     def take(self, message: Input, began: float) -> bool:
         """Whether this input is the trial's, and not the table's."""
         if isinstance(message, Pressed):
             self.buttons_pressed.add(message.partition("_")[0])
             self.end()
-            return False
-        if isinstance(message, Landed | Shaken):
-            is_aiming = self.shutter.was_open_at(began) or (self._waits_for_set_up and not self._has_game)
-            if not is_aiming and (isinstance(message, Shaken) or len(message.thrown) == 2):
-                self.shutter.note_throw(began)
-            return is_aiming
-        if not isinstance(message, Heard):
-            return False  # the cup going on or off moves nothing between rounds, and the table must keep track of it
-        if is_taken := self.shutter.was_open_at(began) or self._listening.covers(began):
+        if isinstance(message, Shaken) or (isinstance(message, Landed) and len(message.thrown) == 2):
+            self.shutter.note_throw(began)
+        is_taken = self.times.withholds(message, began)
+        if is_taken and isinstance(message, Heard):
             self._note(message, began)
         return is_taken
 

@@ -23,7 +23,7 @@ class OwnersBench(Bench):
         self.picture, self.eye.calibration, self.presses = table_with(), None, []
         self.film()
         self.meter = Meter(self.clock)
-        self.trials = Trials(load_rules("sumas"), self.earshot, self._expose, self.clock)
+        self.trials = Trials(load_rules("sumas"), self.earshot, self._expose, data, self.clock)
         inbox.divert(self.trials.take)
         inbox.report(Part.MICROPHONE, Status.OK)
         table.subscribe(self.trials.follow)

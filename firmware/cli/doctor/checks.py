@@ -18,6 +18,7 @@ from kinito.firmware.devices.gpio import GpioError, Panel, open_pin_factory
 from kinito.firmware.devices.microphone import Microphone, microphone_for
 from kinito.firmware.doctor.findings import Finding, Grade, Person, attempt, ok, skipped
 from kinito.firmware.doctor.machine import Machine, board_checks
+from kinito.firmware.owner.shown import ShownDice
 from kinito.firmware.senses.calibration import CALIBRATION_FILE
 from kinito.firmware.settings import Settings
 from kinito.vision import View
@@ -92,6 +93,7 @@ class Doctor:
         source, view = self._settings.camera.source, View(self._settings.camera.view)
         if source == "none":
             return skipped("switched off")
+        ShownDice(self._data).show(0)  # a game that goes on later must not judge these dice as if they were hidden
         camera = make_camera(source)
         self._devices.callback(camera.close)
         sight = Sight(camera, view, self._data / CALIBRATION_FILE, self._person)
