@@ -96,7 +96,7 @@ class _Stream(soundfile.SoundFile):  # type: ignore[misc]
         return False
 
 
-def read_recording(path: Path) -> Generator[Samples, None, None]:
+def read_recording(path: Path, most_minutes: int = LONGEST_RECORDING_MINUTES) -> Generator[Samples, None, None]:
     """The sound of a file, a piece at a time. Raises MicrophoneError."""
     try:
         with path.open("rb") as raw, _Stream(raw.fileno(), closefd=False) as file:
@@ -104,8 +104,8 @@ def read_recording(path: Path) -> Generator[Samples, None, None]:
             stated = file.frames if file.frames < _UNKNOWN_LENGTH else 0
             while len(channels := file.read(min(file.samplerate, 48000), "float32", always_2d=True)):
                 count += len(channels)
-                if max(stated, count) > LONGEST_RECORDING_MINUTES * 60 * file.samplerate:
-                    raise MicrophoneError(f"{path} is longer than the limit of {LONGEST_RECORDING_MINUTES} minutes")
+                if max(stated, count) > most_minutes * 60 * file.samplerate:
+                    raise MicrophoneError(f"{path} is longer than the limit of {most_minutes} minutes")
                 yield convert(channels)
             yield convert(channels, last=True)
     except OSError as error:

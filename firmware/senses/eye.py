@@ -44,6 +44,8 @@ class Eye:
         self._calibration_file = calibration_file
         self._lamp, self._on_progress = lamp, on_progress
         self.calibration_progress: Progress = {"step": Stage.IDLE, "reason": None}
+        # For a recording: each frame that is tracked, and whether the tracker starts afresh with it.
+        self.on_frame: Callable[[Frame, bool], None] = lambda *_: None
         self.worker = Worker("eye", self._open_and_watch)
         self._calibrating = threading.Event()
         self._cancelled = threading.Event()
@@ -86,6 +88,11 @@ class Eye:
             self._interrupted.set()
         else:
             self._paused.clear()
+
+    def start_afresh(self) -> None:
+        """For a replay: the next frame gets a new tracker, and the calibration that is in the file by then."""
+        self._has_loaded = False
+        self._interrupted.set()
 
     def look(self) -> Landed | None:
         """The one or two dice that lie at rest and readable now."""
@@ -155,6 +162,7 @@ class Eye:
                 self.see(self._camera.capture())
 
     def _track(self, frame: Frame) -> None:
+        self.on_frame(frame, self._tracker is None)
         if self._tracker is None:
             if self._calibration and not self._calibration.fits(frame.picture):
                 self._calibration_fault = f"{self._calibration_file} is from another camera: calibrate again"

@@ -26,6 +26,7 @@ class TableInbox(Sequencer[Input | Request]):
         super().__init__(clock)
         self.clock = clock
         self.health = Health()
+        self.on_request: Callable[[Request, float], None] = lambda *_: None  # with its onset, for a recording
         self._takers: list[Callable[[Input, float], bool]] = []
 
     def divert(self, taker: Callable[[Input, float], bool]) -> None:
@@ -35,7 +36,9 @@ class TableInbox(Sequencer[Input | Request]):
     def put(
         self, message: Input | Request, began: float, ticket: int | None = None, patience: float | None = None
     ) -> bool:
-        if not isinstance(message, Request) and any(take(message, began) for take in self._takers):
+        if isinstance(message, Request):
+            self.on_request(message, began)
+        elif any(take(message, began) for take in self._takers):
             self.withdraw(ticket or 0)
             return True
         return super().put(message, began, ticket, patience)
