@@ -7,7 +7,7 @@ from enum import StrEnum
 from functools import cache
 
 from kinito.engine.claims import Claim
-from kinito.engine.dice import KINITO, KINITOS, PAIRS, RUNGS, SUMS, ordered
+from kinito.engine.dice import KINITO, PAIRS, RUNGS, THROWS, Dice, is_pair
 from kinito.engine.rules import RuleSet
 from kinito.engine.text import fold, words
 
@@ -80,7 +80,7 @@ class Phrase:
 
 LEAD_INS = ("tengo", "llevo", "hay", "canto", "digo", "son", "es")
 PASSING_WORDS = ("paso", "lo paso", "te paso", "te lo paso", "paso con")
-RISING_WORDS = ("y subiendo", "subiendo")
+RISING_WORDS = ("y subiendo", "subiendo", "y sube", "y para arriba")
 TARGET_WORDS = ("para", "pa", "a")
 FIXED_PHRASES = {
     **dict.fromkeys(("lo paso", "te lo paso", "paso"), Intent.PASS_ON),
@@ -99,13 +99,6 @@ FIXED_PHRASES = {
         Intent.SPECIAL,
     ),
 }
-# Only ever spoken: a script has words of its own for these.
-CRIES = {
-    **dict.fromkeys(
-        ("mentira", "mientes", "mentiroso", "mentirosa", "levanto", "no me lo creo", "no te creo"), Intent.LIFT
-    ),
-    **dict.fromkeys(("nueva ronda", "ronda nueva"), Intent.NEW_ROUND),
-}
 
 _SMALL = (  # noqa: SIM905
     "cero uno dos tres cuatro cinco seis siete ocho nueve diez once doce trece catorce quince dieciséis diecisiete "
@@ -114,56 +107,106 @@ _SMALL = (  # noqa: SIM905
 ).split()
 _TENS = {3: "treinta", 4: "cuarenta", 5: "cincuenta", 6: "sesenta"}
 _NOTHING = ("kk", "caca")
+_NICKNAMES = {
+    "cinco": ("cinquito",),
+    "siete": ("sietecito", "sietecillo", "sietito", "sietazo"),
+    "ocho": ("ochito", "ochillo", "ochete", "ochazo"),
+    "nueve": ("nuevecito", "nuevecillo", "nuevito", "nuevazo"),
+    "diez": ("diecito", "diececito", "diecillo", "diezazo"),
+    "doses": ("patos", "patitos", "dos patos", "dos patitos"),
+    KINITO: (
+        "quinito",
+        "kinitazo",
+        "contrakinito",
+        "contraquinito",
+        "contra kinito",
+        "contra quinito",
+        "recontrakinito",
+    ),
+}
+_PAIR_OF = (
+    "pareja de",
+    "parejas de",
+    "parejita de",
+    "parejón de",
+    "par de",
+    "doble",
+    "dobles",
+    "doble de",
+    "dobles de",
+)
 
 
-def _in_words(number: int) -> str:
+def in_words(number: int) -> str:
     tens, units = divmod(number, 10)
     if tens not in _TENS:
         return _SMALL[number]
     return f"{_TENS[tens]} y {_SMALL[units]}" if units else _TENS[tens]
 
 
-def _read_as_tens(high: int, low: int) -> list[str]:
-    return [_in_words(high * 10 + low), f"{_SMALL[high]} {_SMALL[low]}", f"{high}{low}"]
-
-
-def _reads_in_tens(rules: RuleSet) -> bool:
+def reads_in_tens(rules: RuleSet) -> bool:
     return any(rung.isdigit() for rung in rules.ladder)
 
 
+def _rung_of(dice: Dice, rules: RuleSet) -> str:
+    """What this table calls a throw, also one that its ladder leaves out."""
+    in_its_way = (rung for rung in RUNGS if rung.isdigit() == reads_in_tens(rules))
+    return next(rung for rung in (*rules.ladder, *PAIRS, *in_its_way, *RUNGS) if dice in RUNGS[rung])
+
+
+def _by_its_faces(dice: Dice) -> list[str]:
+    low, high = (_SMALL[face] for face in dice)
+    both_ways = [
+        way for one, other in ((high, low), (low, high)) for way in (f"{one} y {other}", f"{one} y un {other}")
+    ]
+    return [f"{high} {low}", *both_ways]
+
+
+def _as_a_pair(face: int) -> list[str]:
+    plurals, number = [PAIRS[face - 1], *["ases"] * (face == 1)], _SMALL[face]
+    counted = [*plurals, *["unos"] * (face == 1)]
+    return [
+        *plurals,
+        *(f"{pair} {name}" for pair in _PAIR_OF for name in (*counted, number)),
+        *(f"dos {name}" for name in counted),
+        f"{number} doble",
+    ]
+
+
 def spellings(rung: str, rules: RuleSet) -> list[str]:
-    """The ways to name a rung at a table that plays these rules, in words and in figures."""
-    tens = [way for low, high in RUNGS[rung] for way in _read_as_tens(high, low)]
-    if rung in SUMS:
-        return [rung, str(SUMS[rung])]
-    if rung.isdigit():
-        return tens
-    if rung == KINITO:
-        names = ["kinito", "quinito", "contrakinito", "contraquinito"]
-    else:
-        face = PAIRS.index(rung) + 1
-        plurals = [rung, "ases"] if face == 1 else [rung]
-        after_pareja = [*plurals, *["unos"] * (face == 1), _SMALL[face], str(face)]
-        names = [*plurals, *(f"pareja de {name}" for name in after_pareja)]
-    return names + tens * _reads_in_tens(rules)
+    """The ways to say a rung at a table that plays these rules."""
+    ways = [in_words(int(rung)) if rung.isdigit() else rung, *_NICKNAMES.get(rung, ())]
+    if rung in PAIRS:
+        ways += _as_a_pair(PAIRS.index(rung) + 1)
+    for low, high in (dice for dice in RUNGS[rung] if _rung_of(dice, rules) == rung):
+        ways += [*_by_its_faces((low, high)), *[in_words(high * 10 + low)] * reads_in_tens(rules)]
+    return list(dict.fromkeys(ways))
 
 
 @cache
 def _rungs_by_spelling(rules: RuleSet) -> dict[str, str]:
     # A number on no ladder is still understood, so that it is refused rather than called nonsense.
-    known = {way: str(number) for number in range(1, 70) for way in (words(_in_words(number)), str(number))}
-    known |= dict.fromkeys(_NOTHING, "KK")
-    for high in range(1, 7):
-        for low in range(1, high + 1):
-            rung = f"{high}{low}"
-            if _reads_in_tens(rules) and (high == low or ordered(high, low) in KINITOS):
-                rung = PAIRS[high - 1] if high == low else KINITO
-            for one, other in ((high, low), (low, high)):
-                for joint in (" ", " y "):
-                    known[f"{one}{joint}{other}"] = known[f"{_SMALL[one]}{joint}{_SMALL[other]}"] = rung
+    known = {words(in_words(number)): str(number) for number in range(1, 70)}
+    known |= {**dict.fromkeys(_NOTHING, "KK"), "unos": PAIRS[0]}
+    known |= {f"{_SMALL[low]} {_SMALL[high]}": _rung_of((low, high), rules) for low, high in THROWS}
     known |= {words(way): rung for rung in RUNGS for way in spellings(rung, rules)}
-    known |= {f"{name} de {way}": known[f"pareja de {way}"] for name in ("par", "parejas") for way in (*PAIRS, "ases")}
-    return known | {"contra kinito": KINITO, "contra quinito": KINITO, "unos": PAIRS[0]}
+    if reads_in_tens(rules):
+        known |= {words(in_words(high * 10 + low)): _rung_of((low, high), rules) for low, high in THROWS}
+    return known
+
+
+def _without_figures(text: str) -> str:
+    return re.sub(r"\b[1-6]?[0-9]\b", lambda figures: words(in_words(int(figures[0]))), words(text))
+
+
+def parse_rung(text: str, rules: RuleSet) -> str | None:
+    """A rung as a settings file names it. Two faces, such as "5-4", are that throw alone and never its sum."""
+    said = _without_figures(text)
+    for low, high in (dice for dice in THROWS if not is_pair(dice) and dice not in RUNGS[KINITO]):
+        if said in (*_by_its_faces((low, high)), f"{_SMALL[low]} {_SMALL[high]}"):
+            return f"{high}{low}"
+    phrase = parse_phrase(text, rules)
+    return phrase.claim.rung if phrase and phrase.claim and not phrase.claim.rising else None
 
 
 def _any_of(choices: tuple[str, ...]) -> str:
@@ -181,12 +224,12 @@ def parse_phrase(text: str, rules: RuleSet, aliases: Mapping[str, tuple[str, ...
     """The meaning of a whole utterance, or None for table talk. `aliases` adds spellings to rungs."""
     if intent := FIXED_PHRASES.get(words(text)):
         return Phrase(intent)
-    extra = {words(way): rung for rung, ways in (aliases or {}).items() for way in ways}
+    extra = {_without_figures(way): rung for rung, ways in (aliases or {}).items() for way in ways}
     folded = fold(text)
     readings: list[tuple[str, str | None]] = [(folded, None)]
     readings += [(folded[: cut.start()], folded[cut.end() :]) for cut in _TARGET.finditer(folded)]
     for said, target in readings:
-        parts = _CLAIM.fullmatch(words(said))
+        parts = _CLAIM.fullmatch(_without_figures(said))
         rung = parts and (extra.get(parts["rung"]) or _rungs_by_spelling(rules).get(parts["rung"]))
         if parts and rung:
             return Phrase(Intent.CLAIM, Claim(rung, bool(parts["rising"])), target, bool(parts["passing"]))

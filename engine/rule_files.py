@@ -9,7 +9,7 @@ from kinito.engine.codec import Json, ShapeError, decode, encode
 from kinito.engine.dice import KINITO, KINITOS, RUNGS, Dice, ordered
 from kinito.engine.errors import KinitoError
 from kinito.engine.files.toml import read_toml, without_format
-from kinito.engine.phrases import parse_phrase
+from kinito.engine.phrases import parse_rung
 from kinito.engine.rules import Effect, RuleSet, Special
 from kinito.engine.text import fold, nearest, quoted, tidy
 
@@ -147,10 +147,9 @@ def _ladder(given: object, rules: RuleSet) -> list[str]:
         raise RulesError(f"ladder must be a list of at most {len(RUNGS)} rungs, the lowest first")
     ladder: list[str] = []
     for word in given:
-        phrase = parse_phrase(str(word)[:MAX_TEXT], rules)
-        if not phrase or not phrase.claim or phrase.claim.rising or phrase.claim.rung not in RUNGS:
+        rung = parse_rung(str(word)[:MAX_TEXT], rules)
+        if rung is None or rung not in RUNGS:
             raise RulesError(f"ladder: {quoted(word)} is not a rung: {nearest(str(word), RUNGS)}")
-        rung = phrase.claim.rung
         if clash := next((other for other in ladder if set(RUNGS[other]) & set(RUNGS[rung])), None):
             raise RulesError(f'ladder: "{clash}" and "{rung}" are made by the same throw')
         ladder.append(rung)

@@ -7,7 +7,7 @@ from pathlib import Path
 from kinito.engine.codec import Json, ShapeError, decode
 from kinito.engine.dice import RUNGS
 from kinito.engine.files.toml import read_toml
-from kinito.engine.phrases import parse_phrase
+from kinito.engine.phrases import parse_rung
 from kinito.engine.rule_files import load_rules
 from kinito.engine.state import MAX_SEATS, MIN_SEATS
 from kinito.engine.text import fold, nearest, quoted
@@ -71,10 +71,10 @@ def _checked(settings: Settings, folder: Path, sound: Callable[[Path], Path]) ->
 
 
 def _rung(name: str) -> str:
-    phrase = parse_phrase(name, load_rules("sumas"))
-    if not phrase or not phrase.claim or phrase.claim.rung not in RUNGS:
+    rung = parse_rung(name, load_rules("sumas"))
+    if rung is None or rung not in RUNGS:
         raise ShapeError(f"voice.aliases: {quoted(name)} is not a rung: {nearest(name, RUNGS)}")
-    return phrase.claim.rung
+    return rung
 
 
 def _located(value: str, folder: Path) -> str:

@@ -3,18 +3,20 @@
 import math
 import threading
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from functools import partial
 
 from kinito.firmware.devices.microphone import Block, Microphone, MicrophoneError, microphone_for
 from kinito.firmware.health import BROKEN, Part, Status
 from kinito.firmware.inputs import Candidate, Heard, Inbox
-from kinito.firmware.news import News, Published
+from kinito.firmware.news import Guests, News, Published
 from kinito.firmware.settings import VoiceSettings
 from kinito.firmware.voice.backlog import Backlog
 from kinito.firmware.voice.listener import Context, Listener, Speech
+from kinito.firmware.voice.names import other_names
 from kinito.firmware.voice.recogniser import ModelError, Recogniser
 from kinito.firmware.voice.whisper.models import load_recogniser
-from kinito.firmware.voice.windows import Window, WindowCutter
+from kinito.firmware.voice.windows import SoundWindow, WindowCutter
 from kinito.firmware.worker import Worker, log_fault
 
 __all__ = ["Context", "Ear", "Earshot", "open_ear"]
@@ -29,18 +31,22 @@ class Earshot:
 
     def __init__(self) -> None:
         self._context: Context | None = None
+        self._guests: tuple[str, ...] = ()
 
     def __call__(self) -> Context | None:
-        return self._context
+        context = self._context
+        return context and replace(context, guests=self._guests)
 
     def follow(self, news: News) -> None:
+        if isinstance(news, Guests):
+            self._guests = news.names
         if not isinstance(news, Published):
             return
         if (game := news.game) is None or news.paused:
             self._context = None
         else:
-            names = tuple(name for player in game.seated for name in (player.name, *player.nicknames))
-            self._context = Context(game.rules, names, claim_due=game.thrown)
+            names = tuple(player.name for player in game.seated)
+            self._context = Context(game.rules, names, claim_due=game.thrown, nicknames=other_names(game.seated))
 
 
 class Ear:
@@ -151,7 +157,7 @@ class Ear:
         microphone.close()
         return self._retry_seconds
 
-    def _pass_on(self, windows: list[Window]) -> None:
+    def _pass_on(self, windows: list[SoundWindow]) -> None:
         for window in windows:
             if window.onset is not None:
                 with self._ticketing:
@@ -183,7 +189,7 @@ class Ear:
         self.catch_up()
         return None
 
-    def _take(self, listener: Listener, window: Window, context: Context | None) -> None:
+    def _take(self, listener: Listener, window: SoundWindow, context: Context | None) -> None:
         if context is None:
             listener.forget()
             return

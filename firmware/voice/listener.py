@@ -6,11 +6,14 @@ from dataclasses import dataclass, field, replace
 
 from kinito.engine.phrases import UNKNOWN_NAME, Intent, Phrase
 from kinito.engine.rules import RuleSet
+from kinito.engine.specials import HANDED_OUT
 from kinito.firmware.voice.chances import WORTH_TELLING, WORTH_WEIGHING, averaged, calibrated
-from kinito.firmware.voice.recogniser import FULL_STOP, MARKS, Reading, Recogniser, Word
+from kinito.firmware.voice.grammar import Grammar
+from kinito.firmware.voice.recogniser import FULL_STOP, MARKS, Recogniser, Transcript, Word
 from kinito.firmware.voice.sound import RATE, Samples
 from kinito.firmware.voice.vocabulary import Find, Vocabulary
-from kinito.firmware.voice.windows import Ending, Window, WindowCutter
+from kinito.firmware.voice.windows import SoundWindow, WindowCutter, WindowEnd
+from kinito.firmware.voice.wording import SayingKind
 
 SURE = 0.8
 LIKELY = 0.45
@@ -22,9 +25,12 @@ _OVERLAP = 1.1  # read again when a window ended in the middle of speech
 _CLOSE = 0.45  # read on each side of a find, for a closer look
 _CONTEXT = 0.6  # read before a find, for the words that lead into it
 _SHORTEST = 1.1
+_LONG_SAYING = 0.8
 _EDGE = 0.25  # a find this near a start in mid-speech may be the end of a longer word or number
-_AFTER = {Ending.SPEAKING: 0.4, Ending.PAUSED: 0.2, Ending.CUT: -1.0}  # heard after a find before it is whole
+_AFTER = {WindowEnd.SPEAKING: 0.4, WindowEnd.PAUSED: 0.2, WindowEnd.CUT: -1.0}  # heard after a find before it is whole
 _LONGEST_PAUSE = 1.2  # between the halves of "ocho… y subiendo"
+_REPEAT = 1.0  # an order that is said again within this is one order
+_REMEMBERED = 3.0  # words this long before a reading may still bear on it
 _CORRECTION = 2.0  # after a claim, for "no, nueve"
 
 
@@ -36,6 +42,7 @@ class Context:
     names: tuple[str, ...] = ()
     claim_due: bool = True  # steers only what is shed when the recogniser is behind
     guests: tuple[str, ...] = ()  # during a roll call: the names that a player may give
+    nicknames: tuple[tuple[str, str], ...] = ()  # other ways to call a player, each with the name
 
 
 @dataclass(frozen=True)
@@ -58,6 +65,7 @@ class Listener:
     def __init__(self, recogniser: Recogniser, aliases: Mapping[str, tuple[str, ...]]) -> None:
         self._recogniser, self._aliases = recogniser, aliases
         self._vocabulary: Vocabulary | None = None
+        self._prepared_for: Context | None = None
         self.forget()
 
     def forget(self) -> None:
@@ -66,6 +74,7 @@ class Listener:
         self._talk_told = self._read_to = float("-inf")
         self._unfinished: float | None = None  # when the words began that the next window has to read again
         self._mid_speech = False
+        self._words: list[Word] = []  # the latest that were read
 
     @property
     def undecided_since(self) -> float | None:
@@ -74,28 +83,29 @@ class Listener:
 
     def prepare(self, context: Context) -> Vocabulary:
         """Spell out this table's phrases, unless that is done."""
-        known = self._vocabulary
-        if known is None or (known.rules, known.names) != (context.rules, context.names):
-            known = self._vocabulary = Vocabulary(context.rules, context.names, self._aliases)
-        return known
+        table = replace(context, claim_due=True)
+        if self._vocabulary is None or table != self._prepared_for:
+            self._vocabulary = Vocabulary(table.rules, table.names, table.nicknames, table.guests, self._aliases)
+            self._prepared_for = table
+        return self._vocabulary
 
-    def start_of_reading(self, window: Window) -> float | None:
+    def start_of_reading(self, window: SoundWindow) -> float | None:
         """How far back the sound has to be read. None if it holds nothing new."""
         starts = [pending.latest.start - _CONTEXT for pending in self._pending]
         if window.onset is not None:
             starts.append(window.onset - _LEAD)
             if self._unfinished is not None and window.onset - self._read_to < _LONGEST_PAUSE - 0.3:
                 starts.append(self._unfinished - _LEAD)
-        if self._mid_speech and window.end > self._read_to and (starts or window.ending is Ending.PAUSED):
+        if self._mid_speech and window.end > self._read_to and (starts or window.ending is WindowEnd.PAUSED):
             starts.append(self._read_to - _OVERLAP)
         return min(*starts, window.end - _SHORTEST) if starts else None
 
-    def take(self, window: Window, context: Context) -> list[Speech]:
+    def take(self, window: SoundWindow, context: Context) -> list[Speech]:
         start = self.start_of_reading(window)
         if start is None:
             return []
         if (
-            window.ending is Ending.CUT
+            window.ending is WindowEnd.CUT
             and window.onset is None
             and self._pending
             and all(p.looks for p in self._pending)
@@ -103,44 +113,56 @@ class Listener:
             return self.settle(window)
         vocabulary, start = self.prepare(context), max(start, window.start)
         reading = self._read(window, start, window.end)
-        finds = vocabulary.finds(reading)
+        earlier = self._words_before(start, reading)
+        finds = vocabulary.finds(reading, earlier)
         for skipped in self._read_skipped(window, start, reading):
             found = vocabulary.finds(skipped)
             finds = [*(find for find in finds if not any(map(find.overlaps, found))), *found]
             reading = reading.with_turn(skipped.words)
         finds = [find for find in finds if find.spoken >= WORTH_WEIGHING]
+        self._words = [*earlier, *reading.words]
         self._unfinished = vocabulary.may_go_on(reading, window.end - _LONGEST_PAUSE)
         said = self._weigh(finds, window, start, reading) + self._talk(reading, window)
-        self._read_to, self._mid_speech = window.end, window.ending is Ending.SPEAKING
+        self._read_to, self._mid_speech = window.end, window.ending is WindowEnd.SPEAKING
         return sorted(said, key=lambda speech: speech.began)
 
-    def settle(self, window: Window) -> list[Speech]:
+    def settle(self, window: SoundWindow) -> list[Speech]:
         """Tell what is pending without reading any more."""
         pending, self._pending = self._pending, []
         return [speech for one in pending for speech in self._tell(one, window)]
 
-    def _read(self, window: Window, first: float, last: float) -> Reading:
-        sayings = self._vocabulary.sayings if self._vocabulary else frozenset()
+    def _words_before(self, start: float, reading: Transcript) -> list[Word]:
+        """What an earlier window held of the same sentence, such as the "tienes que" of a long piece of advice."""
+        until = reading.words[0].start if reading.words else start
+        words = [word for word in self._words if start - _REMEMBERED < word.start and word.start + word.end < 2 * until]
+        is_one_breath = not words or (until < start + _EDGE and words[-1].end > until - _EDGE)
+        return words if is_one_breath else [*words, Word(FULL_STOP, words[-1].end, words[-1].end)]
+
+    def _read(self, window: SoundWindow, first: float, last: float) -> Transcript:
+        sayings = self._vocabulary.sayings if self._vocabulary else Grammar()
         return self._recogniser.read(window.between(first, last), sayings).moved(first)
 
-    def _read_skipped(self, window: Window, start: float, reading: Reading) -> Iterator[Reading]:
+    def _read_skipped(self, window: SoundWindow, start: float, reading: Transcript) -> Iterator[Transcript]:
         """In a long window the model may leave out a whole speaker, so new sound with no words is read on its own."""
         words = [word for word in reading.words if word.text not in MARKS]
         for began, ended in window.bursts():
             is_new = began >= start and ended > self._read_to - _EDGE
-            is_over = window.ending is not Ending.SPEAKING or ended < window.end - _EDGE
+            is_over = window.ending is not WindowEnd.SPEAKING or ended < window.end - _EDGE
             first, last = _around(began, ended, window)
             if is_new and is_over and last - first < window.end - start - _CLOSE:
                 worded = sum(max(0, min(word.end, ended) - max(word.start, began)) for word in words)
                 if worded < (ended - began) / 4:
                     yield self._read(window, first, last)
 
-    def _look_closer(self, pending: _Pending, window: Window, start: float) -> None:
+    def _look_closer(self, pending: _Pending, window: SoundWindow, start: float) -> None:
         """Read a find once more on its own. A word made up to fill a long window seldom comes back in a short one."""
         find, looks = pending.latest, pending.looks or [pending.latest.chances]
         first, last = _around(find.start, find.end, window)
         was_as_close = first - start < 0.15 and window.end - last < 0.15
-        if was_as_close or self._vocabulary is None or max(sum(look.values()) for look in looks) < WORTH_TELLING:
+        is_too_long_to_make_up = find.kind is not SayingKind.NUMBER and find.end - find.start > _LONG_SAYING
+        if was_as_close or is_too_long_to_make_up:
+            return
+        if self._vocabulary is None or max(sum(look.values()) for look in looks) < WORTH_TELLING:
             return
         closer = self._vocabulary.finds(self._read(window, first, last))
         # It lacks the words around, which may have shown the find to be talk.
@@ -149,7 +171,7 @@ class Listener:
         look = {phrase: chance * is_move for phrase, chance in again.chances.items()} if again else {}
         pending.looks = [*looks, look]
 
-    def _weigh(self, finds: list[Find], window: Window, start: float, reading: Reading) -> list[Speech]:
+    def _weigh(self, finds: list[Find], window: SoundWindow, start: float, reading: Transcript) -> list[Speech]:
         said, waiting, self._pending = list[Speech](), self._pending, []
         known = [*self._told, *(pending.latest for pending in waiting)]
         missing = [old for old in known if old.start >= start and not any(old.overlaps(find) for find in finds)]
@@ -160,17 +182,14 @@ class Listener:
             if earlier:
                 waiting.remove(earlier)
             elif told := next((told for told in reversed(self._told) if told.overlaps(find)), None):
-                goes_on = not told.chances and find.end > told.end + _EDGE  # "te la paso" was only its beginning
-                if not (goes_on or (find := _completing(told, find)).chances):
+                if not (find := _what_is_new(told, find)).chances:
                     continue
             elif find.start < start + _EDGE and find.end < self._read_to:
                 continue
             pending = _Pending(find, earlier.looks if earlier and find.end < earlier.latest.end + 0.3 else [])
             if _is_whole(find, window, reading):
                 pending.looks.append(find.chances)
-            is_talk = sum(find.chances.values()) < WORTH_WEIGHING
-            # A claim may still follow "lo paso".
-            clear = is_talk or (find.chances[find.best] >= _CLEAR and find.best.intent is not Intent.PASS_ON)
+            clear = find.is_talk or (find.chances[find.best] >= _CLEAR and not _often_goes_on(find))
             if len(pending.looks) > 1 or (pending.looks and clear) or window.is_last:
                 self._look_closer(pending, window, start)
                 said += self._tell(pending, window)
@@ -183,16 +202,17 @@ class Listener:
             said += self._tell(lost, window)
         return said
 
-    def _tell(self, pending: _Pending, window: Window) -> list[Speech]:
+    def _tell(self, pending: _Pending, window: SoundWindow) -> list[Speech]:
         find, looks = pending.latest, pending.looks or [pending.latest.chances]
         loudness = window.loudness(find.start, find.end)
         chances = calibrated(averaged(looks), loudness)
+        is_repeat = any(_repeats(told, replace(find, chances=chances)) for told in self._told)
         if chances or find.spoken > LIKELY:
             self._told.append(replace(find, chances=chances))
         ranked = tuple(sorted(chances.items(), key=lambda item: -item[1]))
-        return [Speech(find.start, find.end - find.start, loudness, ranked)] * bool(ranked)
+        return [Speech(find.start, find.end - find.start, loudness, ranked)] if ranked and not is_repeat else []
 
-    def _talk(self, reading: Reading, window: Window) -> list[Speech]:
+    def _talk(self, reading: Transcript, window: SoundWindow) -> list[Speech]:
         """The turns that hold no move, roughly."""
         moves = [*(told for told in self._told if told.chances), *(pending.latest for pending in self._pending)]
         turns: list[list[Word]] = [[]]
@@ -201,7 +221,7 @@ class Listener:
                 turns.append([])
             elif word.text not in MARKS and word.start >= self._talk_told:
                 turns[-1].append(word)
-        if window.ending is Ending.SPEAKING:  # the last words may yet lead into a claim
+        if window.ending is WindowEnd.SPEAKING:  # the last words may yet lead into a claim
             turns[-1] = [word for word in turns[-1] if word.end < window.end - _OVERLAP]
         said = []
         for turn in filter(None, turns):
@@ -225,14 +245,14 @@ class Listener:
             if chance >= SURE and not self._pending and (window.onset or window.end) > ended + _LONGEST_PAUSE:
                 break
             for speech in self.take(window, context):
-                for phrase, probability in speech.chances[:1]:
+                for phrase, probability in [one for one in speech.chances if one[0].claim and not one[0].returning][:1]:
                     corrects = phrase.correcting and probability >= LIKELY and speech.began < ended + _CORRECTION
                     if phrase.claim in allowed and (corrects or (chance < SURE and probability > chance)):
                         best, chance, ended = phrase, probability, speech.began + speech.seconds
         return None if best is None or best.target == UNKNOWN_NAME else best
 
 
-def _windows(pieces: Iterable[Samples]) -> Iterator[Window]:
+def _windows(pieces: Iterable[Samples]) -> Iterator[SoundWindow]:
     cutter, count = WindowCutter(), 0
     for piece in pieces:
         yield from cutter.feed(piece, count / RATE)
@@ -240,29 +260,65 @@ def _windows(pieces: Iterable[Samples]) -> Iterator[Window]:
     yield from cutter.finish()
 
 
-def _around(start: float, end: float, window: Window) -> tuple[float, float]:
+def _around(start: float, end: float, window: SoundWindow) -> tuple[float, float]:
     last = min(window.end, max(end + _CLOSE, start - _CLOSE + _SHORTEST))
     return max(window.start, min(start - _CLOSE, last - _SHORTEST)), last
 
 
-def _is_whole(find: Find, window: Window, reading: Reading) -> bool:
+def _is_whole(find: Find, window: SoundWindow, reading: Transcript) -> bool:
     """Whether enough has been heard after it to know that it does not go on."""
     after = [word for word in reading.words if word.text not in MARKS and word.start + word.end > 2 * find.end]
     dangling = 0 < len(after) <= 2 and after[0].start < find.end + 0.5 and after[-1].end > window.end - 0.2
-    return window.ending is Ending.CUT or (window.end - find.end >= _AFTER[window.ending] and not dangling)
+    return window.ending is WindowEnd.CUT or (window.end - find.end >= _AFTER[window.ending] and not dangling)
 
 
 def _put_back(find: Find, missing: list[Find]) -> Find:
     """Times are the least sure part of a reading. A move that has left one place and come up in another is one move."""
-    same = (old for old in missing if old.chances and old.best.claim == find.best.claim)
+    same = (old for old in missing if old.chances and _gist(old.best) == _gist(find.best))
     return next((replace(find, start=old.start, end=old.end) for old in same), find)
 
 
-def _completing(told: Find, again: Find) -> Find:
-    """What is new when a claim that has been told is read again: a late "y subiendo", or a late name."""
-    first, chances = told.best if told.chances else None, {}
-    if first and first.claim and not first.claim.rising and first.target is None and again.end > told.end + 0.2:
-        for phrase, chance in again.chances.items():
-            if phrase.claim and phrase.claim.rung == first.claim.rung and (phrase.claim.rising or phrase.target):
-                chances[replace(phrase, passing=first.passing, correcting=True)] = chance
+def _gist(phrase: Phrase) -> Phrase:
+    return Phrase(phrase.intent, phrase.claim, relative=phrase.relative)
+
+
+def _often_goes_on(find: Find) -> bool:
+    """A claim may follow "lo paso" or "a ver", anything may follow a name, and a hand-out may lack a drink."""
+    best = find.best
+    return best.intent is Intent.PASS_ON or find.kind is SayingKind.BARE or 0 < len(best.targets) < HANDED_OUT
+
+
+def _repeats(told: Find, find: Find) -> bool:
+    """ "Deshaz, deshaz" takes back one thing."""
+    if not (told.chances and find.chances) or find.best.intent is Intent.CLAIM:
+        return False
+    return told.chances.get(find.best, 0) >= SURE and find.start - told.end < _REPEAT
+
+
+def _what_is_new(told: Find, again: Find) -> Find:
+    """When something that has been told is read again: a late "y subiendo", a late name, or the rest of an order."""
+    goes_on = again.end > told.end + 0.2
+    if not told.chances:  # "te la paso" was only its beginning, or "a ver" was next to it
+        is_another = told.kind.is_everyday and not again.kind.is_everyday
+        return again if again.end > told.end + _EDGE or is_another else replace(again, chances={})
+    first, chances = told.best, {}
+    for phrase, chance in again.chances.items():
+        if first.intent is not Intent.CLAIM:
+            if first.targets and phrase.targets[: len(first.targets)] == first.targets != phrase.targets:
+                chances[replace(phrase, targets=phrase.targets[len(first.targets) :])] = chance
+            elif phrase.intent is not first.intent and (goes_on or told.chances[first] < LIKELY):
+                chances[phrase] = chance
+        elif goes_on and _adds_to(first, phrase):
+            chances[replace(phrase, passing=first.passing or phrase.passing, correcting=True)] = chance
     return replace(again, chances=chances)
+
+
+def _adds_to(first: Phrase, later: Phrase) -> bool:
+    def details(phrase: Phrase) -> set[str]:
+        rising = phrase.rising or bool(phrase.claim and phrase.claim.rising)
+        return {
+            name for name, has in (("rising", rising), ("target", phrase.target), ("passing", phrase.passing)) if has
+        }
+
+    rungs = {(phrase.claim and phrase.claim.rung, phrase.relative) for phrase in (first, later)}
+    return bool(details(later) - details(first)) if len(rungs) == 1 else later.correcting

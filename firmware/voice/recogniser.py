@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Protocol
 
 from kinito.engine.errors import KinitoError
+from kinito.firmware.voice.grammar import Grammar
 from kinito.firmware.voice.sound import Samples
 
 # These stand among the words: a breath within one person's turn, and the end of the turn.
@@ -23,40 +24,40 @@ class Word:
 
 
 @dataclass(frozen=True)
-class Spot:
+class Spotted:
     """A saying that may have been said in place of the words from `place` on."""
 
-    saying: str
+    sounds: str
     place: int
-    chance: float  # that the speech goes on with it, given the words before; longer sayings are included
+    chance: float  # that the speech goes on with it, given the words before, and not with a longer saying
     pause: float  # the chance that a mark, or nothing, comes after it
     start: float
     end: float
 
 
 @dataclass(frozen=True)
-class Reading:
+class Transcript:
     words: tuple[Word, ...] = ()  # the likeliest, in lower case
-    spots: tuple[Spot, ...] = ()
+    spots: tuple[Spotted, ...] = ()
 
-    def moved(self, by: float) -> "Reading":
-        return Reading(
+    def moved(self, by: float) -> "Transcript":
+        return Transcript(
             tuple(replace(word, start=word.start + by, end=word.end + by) for word in self.words),
             tuple(replace(spot, start=spot.start + by, end=spot.end + by) for spot in self.spots),
         )
 
-    def with_turn(self, words: tuple[Word, ...]) -> "Reading":
+    def with_turn(self, words: tuple[Word, ...]) -> "Transcript":
         """These words too, as a turn of their own. Spots are left out, since their places no longer hold."""
         if not words:
             return self
         start, end = words[0].start, words[-1].end
         place = sum(word.start < start for word in self.words)
         turn = Word(FULL_STOP, start, start), *words, Word(FULL_STOP, end, end)
-        return Reading((*self.words[:place], *turn, *self.words[place:]))
+        return Transcript((*self.words[:place], *turn, *self.words[place:]))
 
 
 class Recogniser(Protocol):
-    def read(self, sound: Samples, sayings: frozenset[str]) -> Reading:
+    def read(self, sound: Samples, sayings: Grammar) -> Transcript:
         """Write down a few seconds of sound, and weigh every saying at every word. Hopeless ones are left out.
 
         The chances are absolute: what is left of 1 belongs to everything else that can be said.

@@ -3,6 +3,8 @@
 import re
 import unicodedata
 
+VOWELS = frozenset("aeiou")
+
 # In order. The capitals keep "ch" and the hard "g" away from the later rules.
 _SAME_SOUND = [
     (re.compile(written), sound)

@@ -1,39 +1,30 @@
-"""The sayings that make a move at one table, and which moves a reading holds."""
+"""Which moves a reading holds, at one table."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby, product
+from itertools import groupby
 
-from kinito.engine.claims import Claim
-from kinito.engine.dice import KINITO, PAIRS, RUNGS
-from kinito.engine.phrases import (
-    CRIES,
-    FIXED_PHRASES,
-    RISING_WORDS,
-    TARGET_WORDS,
-    UNKNOWN_NAME,
-    Intent,
-    Phrase,
-    spellings,
-)
+from kinito.engine.phrases import UNKNOWN_NAME, Intent, Phrase
 from kinito.engine.rules import RuleSet
 from kinito.engine.text import fold
-from kinito.firmware.voice.recogniser import FULL_STOP, MARKS, Reading, Spot, Word
+from kinito.firmware.voice.chances import WORTH_WEIGHING
+from kinito.firmware.voice.names import ways_to_call
+from kinito.firmware.voice.recogniser import FULL_STOP, MARKS, Spotted, Transcript, Word
+from kinito.firmware.voice.sayings import grammar_of, meaning_of
 from kinito.firmware.voice.spelling import sound_of
-from kinito.firmware.voice.wording import Kind, Setting
+from kinito.firmware.voice.wording import A_NAME, AGAIN, SayingKind, Setting
 
-# A bare "paso" is one weak sound away from both "vaso" and "pasa".
-_AT_MOST = {"paso": 0.6}
+_DOUBTFUL = 0.6  # the most for a saying that is tagged so
 # Names are spelled in many ways, so a seated player wins with this little of what follows "kinito para".
-_NAME_ENOUGH = 0.002
-# The model has never met a table's own words, so it finds them this many times less likely than they are.
-_ALIAS_ODDS = 100
-# It is too ready to make a pair of "cuatro", "trece" or "haces".
-_BARE_PAIR_ODDS = 0.15
+_NAME_ENOUGH = 0.03
+# The model is surer of one name against another than it should be.
+_NAME_DOUBT = 0.75
 _SAID = 0.3
 _ANOTHER_BREATH = 0.5  # seconds of silence after which a word no longer leads into the next
 _SAME_WORD = 0.08  # seconds by which neighbouring words may seem to overlap
+_LONGEST_HALF = 9  # words
+_CORRECTABLE = (Intent.CLAIM, Intent.DRINKER, Intent.NAME)
 
 
 @dataclass(frozen=True)
@@ -44,10 +35,15 @@ class Find:
     start: float
     end: float
     spoken: float  # the chance that the words were said, whether as a move or in talk
+    kind: SayingKind  # of the likeliest saying
 
     @property
     def best(self) -> Phrase:
         return max(self.chances, key=lambda phrase: self.chances[phrase])
+
+    @property
+    def is_talk(self) -> bool:
+        return sum(self.chances.values()) < WORTH_WEIGHING
 
     def overlaps(self, other: "Find") -> bool:
         shorter = min(self.end - self.start, other.end - other.start)
@@ -55,73 +51,47 @@ class Find:
 
 
 @dataclass(frozen=True)
-class _Meaning:
+class _Said:
+    spot: Spotted
     phrase: Phrase
-    kind: Kind
-    odds: float = 1
-
-
-def _rungs(rules: RuleSet) -> list[str]:
-    """The ladder, and the pairs and two-figure throws that a house leaves out of it, for the table to refuse."""
-    in_tens = any(rung.isdigit() for rung in rules.ladder)
-    return [rung for rung in RUNGS if rung in rules.ladder or rung in PAIRS or (in_tens and rung.isdigit())]
-
-
-def _kind_of(way: str) -> Kind:
-    if way in (*PAIRS, "ases"):
-        return Kind.PAIR
-    return Kind.JARGON if way.startswith("pareja") or way.endswith("nito") else Kind.NUMBER
-
-
-def _meanings(
-    rules: RuleSet, names: tuple[str, ...], aliases: Mapping[str, tuple[str, ...]]
-) -> Iterator[tuple[str, _Meaning]]:
-    for saying, intent in (FIXED_PHRASES | CRIES).items():
-        everyday = intent is Intent.PASS_ON or saying == "regla"
-        yield saying, _Meaning(Phrase(intent), Kind.ALONE if everyday else Kind.CRY)
-    for rung in _rungs(rules):
-        usual = [way for way in spellings(rung, rules) if not way[-1].isdigit()]  # the model writes numbers out
-        for way in filter(sound_of, (*usual, *aliases.get(rung, ()))):
-            odds = _ALIAS_ODDS if way not in usual else _BARE_PAIR_ODDS if _kind_of(way) is Kind.PAIR else 1
-            plain = Phrase(Intent.CLAIM, Claim(rung))
-            yield way, _Meaning(plain, _kind_of(way), odds)
-            for words in RISING_WORDS:
-                yield f"{way} {words}", _Meaning(Phrase(Intent.CLAIM, Claim(rung, True)), Kind.JARGON, max(1, odds))
-            if rung == KINITO:
-                yield f"{way} {TARGET_WORDS[0]}", _Meaning(replace(plain, target=UNKNOWN_NAME), Kind.JARGON, odds)
-                yield f"{way} {TARGET_WORDS[0]} ti", _Meaning(plain, Kind.JARGON, odds)
-                for word, name in product(TARGET_WORDS, filter(sound_of, names)):
-                    yield f"{way} {word} {name}", _Meaning(replace(plain, target=name), Kind.JARGON, odds)
+    kind: SayingKind
+    chance: float
+    most: float
 
 
 class Vocabulary:
-    def __init__(self, rules: RuleSet, names: tuple[str, ...], aliases: Mapping[str, tuple[str, ...]]) -> None:
-        self.rules, self.names = rules, names
-        # Two spellings of one sound would be counted twice.
-        distinct: dict[tuple[str, Phrase], tuple[str, _Meaning]] = {}
-        for saying, meaning in _meanings(rules, names, aliases):
-            distinct.setdefault((sound_of(saying), meaning.phrase), (saying, meaning))
-        self._meanings = dict(distinct.values())
-        self.sayings = frozenset(self._meanings)
-        self._openings = {
-            sound_of(" ".join(words[:n])) for words in map(str.split, self.sayings) for n in range(1, len(words))
-        }
+    def __init__(
+        self,
+        rules: RuleSet,
+        names: tuple[str, ...] = (),
+        nicknames: tuple[tuple[str, str], ...] = (),
+        guests: tuple[str, ...] = (),
+        aliases: Mapping[str, tuple[str, ...]] | None = None,
+    ) -> None:
+        players = ways_to_call(names, nicknames)
+        self._names = {sound_of(way) for way, _, weight in players}
+        newcomers = [(guest, guest, 1.0) for guest in guests if sound_of(guest) not in map(sound_of, names)]
+        self.sayings = grammar_of(rules, players, newcomers, aliases or {})
 
-    def may_go_on(self, reading: Reading, since: float) -> float | None:
-        """When the reading's last words began, if they are the first half of a saying and not long over."""
-        words = [word for word in reading.words if word.text not in MARKS][-4:]
+    def may_go_on(self, transcript: Transcript, since: float) -> float | None:
+        """When the last words began, if they are the first half of a saying and not long over."""
+        words = [word for word in transcript.words if word.text not in MARKS][-_LONGEST_HALF:]
         if words and words[-1].end < since:
             return None
-        tails = (words[first:] for first in range(len(words)))
-        return next(
-            (tail[0].start for tail in tails if sound_of(" ".join(w.text for w in tail)) in self._openings), None
-        )
+        for first, word in enumerate(words):
+            sounds = "".join(sound_of(word.text) for word in words[first:])
+            if sounds and (prefix := self.sayings.after(sounds)) and prefix.is_between_words:
+                return word.start
+        return None
 
-    def finds(self, reading: Reading) -> list[Find]:
-        """In order. Sayings that overlap make one find."""
+    def finds(self, transcript: Transcript, earlier: Sequence[Word] = ()) -> list[Find]:
+        """In order. Sayings that overlap make one find. `earlier` words were heard just before the transcript."""
+        by_place = groupby(sorted(transcript.spots, key=lambda spot: spot.place), lambda spot: spot.place)
+        places = [said for _, spots in by_place if (said := self._said(list(spots)))]
+        clear = [said[0] for said in places if said[0].chance > _SAID]
         finds: list[Find] = []
-        for _, spots in groupby(sorted(reading.spots, key=lambda spot: spot.place), lambda spot: spot.place):
-            find = self._at_one_place(list(spots), reading)
+        for said in places:
+            find = self._weighed(said, transcript, earlier, clear)
             if finds and finds[-1].overlaps(find):
                 find = _either(finds.pop(), find)
             if finds and finds[-1].best.intent is Intent.PASS_ON and find.best.passing and find.spoken > _SAID:
@@ -129,54 +99,72 @@ class Vocabulary:
             finds.append(find)
         return finds
 
-    def _at_one_place(self, spots: list[Spot], reading: Reading) -> Find:
-        exact = self._without_longer(spots)
-        raised = {spot: chance * self._meanings[spot.saying].odds for spot, chance in exact.items()}
-        everything = max(1 - sum(exact.values()), 0) + sum(raised.values())
+    def _said(self, spots: list[Spotted]) -> list[_Said]:
+        """How likely each saying is to be what was said at one place, the likeliest first."""
+        said = []
+        for spot in spots:
+            meanings = {}
+            for tags, odds in sorted(self.sayings.meanings(spot.sounds).items(), key=lambda item: item[1]):
+                if meaning := meaning_of(tags):
+                    meanings[meaning[0]] = meaning[1], odds, _DOUBTFUL if ("doubtful", "") in tags else 1
+            for phrase, (kind, odds, most) in meanings.items():
+                said.append(_Said(spot, phrase, kind, spot.chance * odds / len(meanings), most))
+        everything = max(1 - sum(spot.chance for spot in spots), 0) + sum(one.chance for one in said)
+        return sorted((replace(one, chance=one.chance / everything) for one in said), key=lambda one: -one.chance)
+
+    def _weighed(self, said: list[_Said], transcript: Transcript, earlier: Sequence[Word], clear: list[_Said]) -> Find:
         chances: dict[Phrase, float] = defaultdict(float)
-        for spot, chance in raised.items():
-            meaning, setting = self._meanings[spot.saying], _setting(spot, reading)
-            phrase = meaning.phrase
-            if phrase.claim:
-                phrase = replace(phrase, passing=setting.is_passing, correcting=setting.is_correcting)
-            chances[phrase] += (
-                chance / everything * setting.chance_of_a_move(meaning.kind) * _AT_MOST.get(spot.saying, 1)
-            )
+        for one in said:
+            setting = self._setting(one, transcript, earlier, clear)
+            phrase, chance = one.phrase, one.chance * one.most * setting.chance_of_a_move(one.kind)
+            if phrase.intent in _CORRECTABLE:
+                passing = phrase.intent is Intent.CLAIM and (phrase.passing or setting.is_passing)
+                phrase = replace(phrase, passing=passing, correcting=phrase.correcting or setting.is_correcting)
+            elif setting.is_denied and not one.spot.sounds.startswith("no"):
+                chance = 0
+            chances[phrase] += chance * (_SAID if phrase.target and setting.has_another_name else 1)
         _share_among_names(chances)
-        likeliest = max(raised, key=lambda spot: raised[spot])
-        return Find(chances, likeliest.start, likeliest.end, sum(raised.values()) / everything)
+        return Find(chances, said[0].spot.start, said[0].spot.end, sum(one.chance for one in said), said[0].kind)
 
-    def _without_longer(self, spots: list[Spot]) -> dict[Spot, float]:
-        """The chance of "ocho" includes that of "ocho y subiendo", which has to come off it."""
-        exact: dict[Spot, float] = {}
-        for spot in sorted(spots, key=lambda spot: -len(spot.saying)):
-            longer = sum(chance for other, chance in exact.items() if other.saying.startswith(f"{spot.saying} "))
-            exact[spot] = max(spot.chance - longer, 1e-9)
-        return exact
+    def _setting(self, said: _Said, transcript: Transcript, earlier: Sequence[Word], clear: list[_Said]) -> Setting:
+        spot = said.spot
+        before, rest = [*earlier, *transcript.words[: spot.place]], transcript.words[spot.place :]
+        within = [n for n, word in enumerate(rest) if word.text not in MARKS and word.start + word.end < 2 * spot.end]
+        after = rest[within[-1] + 1 :] if within else rest
+        if before and before[-1].text not in MARKS and spot.start - before[-1].end > _ANOTHER_BREATH:
+            before.append(Word(FULL_STOP, spot.start, spot.start))
+        repeats = [other.spot for other in clear if other.phrase == said.phrase and said.kind.is_everyday]
 
+        def as_judged(word: Word) -> str:
+            if word.text in MARKS:
+                return word.text
+            if any(other.start <= (word.start + word.end) / 2 <= other.end for other in repeats):
+                return AGAIN
+            return A_NAME if sound_of(word.text) in self._names else fold(word.text)
 
-def _setting(spot: Spot, reading: Reading) -> Setting:
-    before, rest = reading.words[: spot.place], reading.words[spot.place :]
-    within = [n for n, word in enumerate(rest) if word.text not in MARKS and word.start + word.end < 2 * spot.end]
-    after = rest[within[-1] + 1 :] if within else rest
-    if before and before[-1].text not in MARKS and spot.start - before[-1].end > _ANOTHER_BREATH:
-        before = (*before, Word(FULL_STOP, spot.start, spot.start))
-    return Setting([fold(word.text) for word in before], [fold(word.text) for word in after], spot.pause)
+        return Setting([*map(as_judged, before)], [*map(as_judged, after)], spot.pause)
 
 
 def _either(first: Find, later: Find) -> Find:
-    """The later one counts only as far as the first was not said: "cuatros" does not add to "pareja de cuatros"."""
-    left, chances = max(0, 1 - first.spoken), defaultdict(float, first.chances)
+    """The later one counts only as far as the first was not said: "cuatros" does not add to "pareja de cuatros".
+
+    Everyday words that are no move, as "a ver" often is, hide nothing.
+    """
+    said, then = (sum(find.chances.values()) if find.kind.is_everyday else find.spoken for find in (first, later))
+    left, chances = max(0, 1 - said), defaultdict(float, first.chances)
     for phrase, chance in later.chances.items():
         chances[phrase] += chance * left
-    likelier = first if first.spoken >= later.spoken * left else later
-    return Find(chances, likelier.start, likelier.end, first.spoken + later.spoken * left)
+    likelier = first if said >= then * left else later
+    return replace(likelier, chances=chances, spoken=max(likelier.spoken * (likelier is first), said + then * left))
 
 
 def _share_among_names(chances: dict[Phrase, float]) -> None:
     """Share the chance of "kinito para …" between the players and a name that is nobody's."""
-    named = [phrase for phrase in chances if phrase.target is not None]
-    anybody = sum(chances[phrase] for phrase in named)
-    weights = {phrase: chances[phrase] * (_NAME_ENOUGH if phrase.target == UNKNOWN_NAME else 1) for phrase in named}
-    for phrase in named:
-        chances[phrase] = anybody * weights[phrase] / sum(weights.values())
+    named = sorted((phrase for phrase in chances if phrase.target and chances[phrase]), key=lambda one: one.intent)
+    for _, group in groupby(named, lambda phrase: phrase.intent):
+        shares = {phrase: chances[phrase] for phrase in group}
+        weights = {
+            phrase: (share * (_NAME_ENOUGH if phrase.target == UNKNOWN_NAME else 1)) ** _NAME_DOUBT
+            for phrase, share in shares.items()
+        }
+        chances.update({one: sum(shares.values()) * weights[one] / sum(weights.values()) for one in shares})

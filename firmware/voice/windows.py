@@ -17,7 +17,7 @@ def _frames(seconds: float) -> int:
     return round(seconds / FRAME_SECONDS)
 
 
-LONGEST_SECONDS = 3.6
+LONGEST_SECONDS = 4.6  # enough for a hand-out to three players
 _PAUSE = _frames(0.38)  # also how long a claim waits for "y subiendo"
 _STRIDE = _frames(1.0)
 _AFTERWARDS = _frames(0.5)
@@ -35,18 +35,18 @@ _VOICE_BAND = (_HERTZ > 200) & (_HERTZ < 5000)
 _WINDOW = np.hanning(FRAME)
 
 
-class Ending(Enum):
+class WindowEnd(Enum):
     SPEAKING = auto()
     PAUSED = auto()
     CUT = auto()  # nothing more is waited for
 
 
 @dataclass(frozen=True)
-class Window:
+class SoundWindow:
     sound: Samples = field(repr=False)
     levels: Samples = field(repr=False)  # of each frame, in dB above the background
     end: float
-    ending: Ending
+    ending: WindowEnd
     onset: float | None  # of the near sound since the window before; None if there was none
     is_last: bool = False  # of what was being said: it was cut, or no other follows until somebody speaks
 
@@ -85,15 +85,15 @@ class WindowCutter:
         self._unread = 0  # frames since that onset, or since the last window while the voice goes on
         self._quiet = _BACKGROUND  # frames since the last near one
 
-    def feed(self, samples: Samples, at: float) -> list[Window]:
+    def feed(self, samples: Samples, at: float) -> list[SoundWindow]:
         """Take any amount of sound, the first sample of which was heard at `at`."""
         return [window for sound, time in self._tones.frames(samples, at) if (window := self._step(sound, time))]
 
-    def cut(self) -> list[Window]:
+    def cut(self) -> list[SoundWindow]:
         """End what is being said, now."""
-        return [self._window(Ending.CUT)] if self._sound else []
+        return [self._window(WindowEnd.CUT)] if self._sound else []
 
-    def finish(self) -> list[Window]:
+    def finish(self) -> list[SoundWindow]:
         """The sound is over."""
         windows = self.feed(np.zeros(2 * FRAME, np.float32), self._end + FRAME_SECONDS)
         if 0 < len(self._levels) < _TOO_SHORT_TO_LEARN:
@@ -102,7 +102,7 @@ class WindowCutter:
             self._keep(sound, self._end)
         return windows + self.cut()
 
-    def restart(self) -> list[Window]:
+    def restart(self) -> list[SoundWindow]:
         """Forget all sound so far, because what comes next does not follow on from it."""
         self.onset = None
         windows = self.cut()
@@ -118,7 +118,7 @@ class WindowCutter:
         self._sound.append(sound)
         self._end = at + FRAME_SECONDS
 
-    def _step(self, sound: Samples, at: float) -> Window | None:
+    def _step(self, sound: Samples, at: float) -> SoundWindow | None:
         self._keep(sound, at)
         levels = list(self._levels)
         self._background = max(sorted(levels)[len(levels) // 5], _SILENCE)
@@ -130,10 +130,10 @@ class WindowCutter:
             self._quiet += 1
         self._unread += 1
         if self._quiet in (_PAUSE, _PAUSE + _AFTERWARDS):
-            return self._window(Ending.PAUSED)
+            return self._window(WindowEnd.PAUSED)
         # A voice that has just dropped may be about to pause, and one window then does for both.
         if self._quiet < _PAUSE and self._unread >= _STRIDE + (_PAUSE if self._quiet else 0):
-            return self._window(Ending.SPEAKING)
+            return self._window(WindowEnd.SPEAKING)
         return None
 
     def _room(self) -> list[Samples]:
@@ -143,11 +143,11 @@ class WindowCutter:
         quietest = sorted(self._sound, key=lambda sound: float(np.abs(sound).mean()))[:4]
         return [quietest[number % len(quietest)] for number in range(_ROOM)]
 
-    def _window(self, ending: Ending) -> Window:
+    def _window(self, ending: WindowEnd) -> SoundWindow:
         onset, self.onset, self._unread = self.onset, None, 0
         is_tight = onset is not None and onset < self._end - (len(self._levels) - _ROOM // 2) * FRAME_SECONDS
         before = self._room() if is_tight else []
         levels = np.array(self._levels, np.float32)[-len(self._sound) :] - np.float32(self._background)
         sound = np.concatenate([*before, *self._sound])
-        is_last = ending is Ending.CUT or self._quiet >= _PAUSE + _AFTERWARDS
-        return Window(sound, np.pad(levels, (len(before), 0)), self._end, ending, onset, is_last)
+        is_last = ending is WindowEnd.CUT or self._quiet >= _PAUSE + _AFTERWARDS
+        return SoundWindow(sound, np.pad(levels, (len(before), 0)), self._end, ending, onset, is_last)

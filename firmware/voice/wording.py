@@ -1,24 +1,35 @@
-"""Tells a move from talk by the words around it: "he sacado un siete" from "llevo siete vasos".
+"""Tells a move from talk by the words around it: "he sacado un siete" from "tienes que sacar un siete".
 
 A claim can be led into in any number of ways, so those are not listed. What is listed is the little of Spanish grammar
-that makes a number count, date or name something else. All words here are folded: lower case, with no accents.
+that makes a number count something else, or puts a saying in another's mouth, another time or a wish. Everyday words
+such as "igual" are the other way about: they are a move only among words that say nothing. All words here are folded:
+lower case, with no accents.
 """
 
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from enum import Enum, auto
+from enum import StrEnum
 from itertools import takewhile
 
 from kinito.firmware.voice.recogniser import COMMA, FULL_STOP, MARKS
 
+# These stand in place of words: a player's name, and the same move said once more.
+A_NAME, AGAIN = "NAME", "AGAIN"
 
-class Kind(Enum):
-    NUMBER = auto()  # "ocho", "cincuenta y cuatro": everyday words
-    PAIR = auto()  # "cuatros", "treses": one weak sound away from everyday words
-    JARGON = auto()  # "pareja de treses", "kinito", "ocho y subiendo": said of nothing but the game
-    CRY = auto()  # "mentira", "me rindo"
-    ALONE = auto()  # "lo paso", "regla": a move only with nothing else in the same breath
+
+class SayingKind(StrEnum):
+    NUMBER = "number"  # "ocho", "cinco y cuatro": a claim unless it counts something else
+    PAIR = "pair"  # "cuatros": the same, and one weak sound away from everyday words
+    JARGON = "jargon"  # "pareja de treses", "kinito": said of nothing but the game
+    CRY = "cry"  # "mentira", "me rindo": other words may lead into it
+    ORDER = "order"  # "bebe Ana": other words before it make it doubtful, and after it make it talk
+    ALONE = "alone"  # "lo mismo", "no llego": a move only with nothing else in the same breath
+    BARE = "bare"  # "igual", "a ver", "Ana": only with nothing else in the speaker's whole turn
+
+    @property
+    def is_everyday(self) -> bool:
+        return self in (SayingKind.ORDER, SayingKind.ALONE, SayingKind.BARE)
 
 
 def _any_of(choices: str) -> str:
@@ -33,35 +44,89 @@ def _opening(choices: str) -> re.Pattern[str]:
     return re.compile(rf"{_any_of(choices)}\b")
 
 
+def _anywhere(choices: str) -> re.Pattern[str]:
+    return re.compile(rf"\b{_any_of(choices)}\b")
+
+
 _NUMBERS = r"""cero uno dos tres cuatro cinco seis siete ocho nueve diez once doce trece catorce quince dieci\w*
     veint\w+ \w+[ei]nta cien \w*cient[oa]s? quinientos mil"""
 _TALK, _UNLIKELY, _DOUBTFUL, _UNKNOWN = 0.01, 0.15, 0.5, 0.85
 
+# Words that change nothing, the longest first.
+_ASIDES = _anywhere(rf"""
+    me_cago_en_(?:la_|todo|dios)?\w* me_(?:parece|da)_que creo_que me_he_equivocado
+    te_has_(?:equivocado|colado|liado) lo_siento a_ver(?:_que_haces)? que_va o_sea otra_vez de_nuevo de_verdad
+    en_serio por_fin por_favor madre_mia que_(?:mala_)?suerte para_ti por_supuesto esta_vez del_todo un_momento
+    te_lo_juro por_cierto ni_de_cona que_conste en_realidad a[hy]? [eou]h+ e+m* m+ uy uf+ bu[af]h? bah h?ala ea
+    ojo oye oiga eh mira anda venga va vamos vale bueno pues nada dale toma hale claro si no ya y e pero que
+    entonces ahora tambien solo asi aqui ahi yo tu eso esto es digo seguro perdon perdona espera gracias hola jo
+    joder jolin jope cono hostias? ostras mierda leches? cojones carajo dios ti[oa]s? hombre mujer macho
+    chaval(?:es|a)? chic[oa]s? chavaluc[oa] colegas? maj[oa] majete guap[oa] amig[oa]s? hij[oa] tronc[oa] list[oa]
+    cabron(?:a|es|azo)? capull[oa] campeona? crack gente senor(?:es|as?)? arbitro maquina cubilete {AGAIN}""")
+_VOCATIVES = _anywhere(A_NAME)
+
+# Whatever follows these in the same breath is advice, a report, a wish or a question.
+_NOT_NOW = r"""
+    antes ayer anoche manana luego siempre nunca jamas otro_dia la_otra_vez la_ultima_vez (?:ronda|semana)_pasada
+    ojala cuando aunque si_(?!un|que|yo_tengo|tengo)\w+
+    como_(?:\w+_)?(?:sa[clq]|di[gc]|ten|cant|vuelv|pas|mand)\w+ que_tu cuanto cuantos quien por_que"""
+# The verb that a claim would hang on is not the speaker's own, here and now.
+_ANOTHERS_VERB = rf"""
+    tiene[ns]? llevas? sacas? cantas? dices? necesit\w+ hace_falta faltan? di dile dilo di(?:ga|je|jo|jiste|ria)s?
+    saques? salga sale_el tengas? cantes? pon prueba intenta busca pide
+    (?:ha|has|han|habias?|habian|hubieras?|habras?)_\w+[adh]o (?:ha|has|han|habias?)_\w+ido (?:te|le)_(?:sale|salio)
+    (?:{A_NAME}|me|le|el|ella)_(?:saco|canto|tiro|paso|mando) (?<!he_)dicho sacaste cantaste pasaste salieron
+    \w{{3,}}ab(?:a|as|an|amos) teni(?:a|as|an) habia decias? eran? fue \w+[aei]rias? sera tendra
+    (?:sacar|decir|cantar|superar|tener|ganar|igualar|tirar|llegar|subir|jugar|hacer|ser)(?:le|me|te|lo)?
+    significa vale_mas cuanto_vale se_llama juego no_(?:tengo|es|hay|llevo|me_sale|he_sacado) ni como_que"""
+_OWN_VERB = r"""
+    (?:voy_a|vamos_a|acabo_de|vuelvo_a|vuelto_a|quiero|queria|quise|tengo_que|toca)_(?:sacar|decir|cantar|subir|tirar)\w*
+    (?:ahi|aqui|ya)_(?:lo_)?tienes (?<!te_)(?<!le_)ha_(?:salido|tocado|caido) perdona?_(?:que_)?era"""
+_BETWEEN = r"(?: (?:una?|el|al?|otro|que|de|con|mas|menos|por|lo|como|minimo|solo|tu|ya|buen|dos|tres|NAME))*$"
+_IS_NOT_NOW = _anywhere(_NOT_NOW)
+_IS_ANOTHERS = re.compile(rf"\b{_any_of(_ANOTHERS_VERB)}{_BETWEEN}")
+_IS_OWN = re.compile(rf"\b{_any_of(_OWN_VERB)}{_BETWEEN}")
+_IS_SPOKEN_OF = _opening(r"""
+    ni_de dices? dijo (?:ha|has|habia)_(?:dicho|cantado) tenias? era seria significa necesitas tienes_que
+    (?:no_)?(?:te_|le_)?(?:valen|gana|ganan|basta|llega|sirve) (?:te|le|no)_vale vale_(?:mas|menos)
+    (?:no_)?(?:es|son)_(?!lo_que)\w+""")
+_FOR_THE_WAITER = _anywhere(r"""
+    camarer[oa] jef[ea] ponnos ponme pon(?:es|nos)_un[ao]s? trae\w* cobra\w* canas? cervezas? birras? cubatas?
+    cuando_puedas""")
+_UNFINISHED = _ending("^nada que y pero a es")
+_DENIED = _ending("no no_es no_era ni tampoco")
+_A_NOUN = _ending("me se parece parecia de la las el una? menuda")
+_THE_GAME = _ending("el al del de los que_es que_es_un que_son")
+_SENDING = _anywhere("mando paso devuelvo toma va tienes tengo doy comete")
+
 # The first pattern that fits gives the chance that a number is a claim.
 _BEFORE_A_NUMBER = [
-    (_ending(r"un una otro (?:sub|voy|vamos)\w*_al?"), 1.0),
+    (_ending(r"un una otro (?:sub|voy|vamos)\w*_al? (?:dejo|quedo|planto)_en"), 1.0),
     (_ending(rf"{_NUMBERS} {_any_of(_NUMBERS)}_[yo]"), _TALK),
     # Articles and prepositions.
-    (_ending("la las los unos unas estos estas esos esas mis tus sus otros otras primeros ultimos cada"), _TALK),
+    (
+        _ending("la las los unos unas estos estas esos esas mis tus sus otros otras primeros ultimos cada felices"),
+        _TALK,
+    ),
     (_ending("a al de del en por hasta desde entre sobre tras durante hacia casi apenas menos"), _TALK),
     # Things that go by a number, and verbs that count.
     (
         _ending("""numero mesa dia ano siglo pagina capitulo linea piso planta portal calle puerta sala habitacion canal
-            autobus bus talla nivel grupo carpeta tema kilometro lunes martes miercoles jueves viernes
+            autobus bus talla nivel grupo carpeta tema kilometro minuto jugador lunes martes miercoles jueves viernes
             sabado domingo"""),
         _TALK,
     ),
     (
-        _ending(r"""somos sois eramos erais eran seremos seran fuimos fueron estamos hace hacia cuestan? costo valen
-            faltan? quedan? sobran? cumpl\w+ mide pesa dura tard\w+ pag\w+ deb\w+ cobr\w+ pid\w+ dame ponme
-            ponnos trae\w*
-            tiene tienen tenia habia compr\w+ vienen vinieron marco"""),
+        _ending(r"""somos sois eramos erais seremos seran fuimos fueron estamos hace hacia cuestan? costo valen
+            quedan? sobran? cumpl\w+ mide pesa dura tard\w+ pag\w+ deb\w+ cobr\w+ pid\w+ dame ponme ponnos trae\w*
+            compr\w+ vienen vinieron marco ganamos perdimos quedamos ganaron perdieron quedaron"""),
         _TALK,
     ),
     (_ending("el son o"), _UNLIKELY),
 ]
 _AFTER_A_NUMBER = [
-    (_opening("a_ver de_verdad de_nuevo de_mano en_serio por_lo_menos por_fin y_(?:subi\\w*|te|tu|paso|ya)"), 1.0),
+    (_opening(r"a_ver de_(?:verdad|nuevo|mano|libro|nada|los) en_serio por_lo_menos por_fin y_(?:te|tu|paso|ya)"), 1.0),
+    (_opening(r"(?:just|rasp|pel|clav|redond|limpi|exact|sec)\w* a_secas como_una? como_minimo tambien otra_vez"), 1.0),
     (
         _opening(rf"{_NUMBERS} millones y_(?:medi[ao]|cuarto|pico|{_any_of(_NUMBERS)}) menos en_punto por_ciento coma"),
         _TALK,
@@ -70,17 +135,23 @@ _AFTER_A_NUMBER = [
     (_opening(r"\w+[aeo]s"), _TALK),  # a plural: what is being counted
     (_opening("de del a al en o por con"), _UNLIKELY),
     (_opening(r"para_(?:cenar|comer|las?|el|los)"), _UNLIKELY),
-    (_opening("para pa te tio tia toma venga vale eh y"), 1.0),
+    (_opening(f"para pa te tio tia toma venga vale eh y {A_NAME}"), 1.0),
 ]
 _OF_A_PAIR = _ending("unos los dos par_de parejas?_de")
-_REPORTED = _ending(r"(?:dicho dices? dijo dijiste como_que no_tienes? no_tengo no_es ni)(?:_una?)?".replace(" ", "|"))
-_DOUBTED = _opening("ni_de dices? has_dicho")
-_NOT_A_CRY = _ending("me se parece parecia de la las una? si cuando no")
-_PASSING = re.compile(r"\bpaso\b")
+_PASSING = _anywhere("paso sin_(?:tirar|mirar|tocar|ver)(?:l[oa]s?)? tal_cual a_ciegas")
 _CORRECTING = re.compile(
-    rf"\b{_any_of('no perdon perdona mejor miento corrijo quiero_decir queria_decir equivocado')}"
-    rf"(?: {_any_of(', que es era son digo tengo un una')})*$"
+    rf"\b{_any_of('no perdon perdona mejor miento corrijo rectifico que_va he_dicho (?:quiero|queria|quise)_decir')}"
+    rf"(?: {_any_of(', que es era son digo tengo un una hombre tio tia joder')})*$|\b(?:equivocado|colado|liado)\b"
 )
+_REACH = 6  # words before a saying that can bear on it
+
+
+def _up_to(words: Sequence[str], *marks: str) -> list[str]:
+    return list(takewhile(lambda word: word not in marks, words))
+
+
+def _says_something(words: str) -> bool:
+    return bool(_ASIDES.sub("", _VOCATIVES.sub("", words)).strip(f" {COMMA}"))
 
 
 @dataclass(frozen=True)
@@ -92,7 +163,7 @@ class Setting:
     pause: float  # the chance that a mark follows, whatever `after` says
 
     def _back_to(self, *marks: str) -> str:
-        return " ".join(reversed(list(takewhile(lambda word: word not in marks, reversed(self.before)))))
+        return " ".join(_up_to(self.before[::-1], *marks)[:_REACH][::-1])
 
     @property
     def is_passing(self) -> bool:
@@ -102,19 +173,52 @@ class Setting:
     def is_correcting(self) -> bool:
         return bool(_CORRECTING.search(self._back_to(FULL_STOP)))
 
-    def chance_of_a_move(self, kind: Kind) -> float:
+    @property
+    def is_denied(self) -> bool:
+        return bool(_DENIED.search(self._back_to(*MARKS)))
+
+    @property
+    def has_another_name(self) -> bool:
+        """Then it is hard to say which of the two the saying is about."""
+        return A_NAME in (*_up_to(self.before[::-1], *MARKS)[:1], *_up_to(self.after, *MARKS)[:1])
+
+    def chance_of_a_move(self, kind: SayingKind) -> float:
         before = self._back_to(*MARKS)
-        onward = self.after[1:] if self.after and self.after[0] == COMMA else self.after
-        after = " ".join(takewhile(lambda word: word not in MARKS, onward))
-        if kind is Kind.ALONE:
-            return self.pause * (1 if before in ("", "pues", "yo", "venga", "vale", "bueno") else _UNLIKELY)
-        if kind is Kind.CRY:
-            return (_TALK if _NOT_A_CRY.search(before) else 1) * (self.pause + (1 - self.pause) * _DOUBTFUL)
-        if _REPORTED.search(before) or _DOUBTED.match(after):
+        after = " ".join(_up_to(self.after[1:] if self.after and self.after[0] == COMMA else self.after, *MARKS))
+        if kind in (SayingKind.NUMBER, SayingKind.PAIR, SayingKind.JARGON):
+            return self._of_a_claim(kind, before, after)
+        turn = self._back_to(FULL_STOP), " ".join(_up_to(self.after, FULL_STOP))
+        if _IS_NOT_NOW.search(before) or _FOR_THE_WAITER.search(" ".join([*self.before[-_REACH:], turn[1]])):
             return _TALK
-        if kind is Kind.JARGON:
-            return 1
-        if kind is Kind.PAIR and _OF_A_PAIR.search(before):
+        if kind is SayingKind.CRY:
+            left = _TALK if _A_NOUN.search(before) or _IS_ANOTHERS.search(before) else 1
+            return left * self._unless_it_goes_on(after, _DOUBTFUL)
+        if kind is SayingKind.BARE:
+            left = _TALK if _says_something(before) else _DOUBTFUL if _says_something(turn[0]) else 1
+            return left * (_TALK if _says_something(turn[1]) else self._unless_it_goes_on(after, _TALK))
+        led = _DOUBTFUL if kind is SayingKind.ORDER and not _IS_ANOTHERS.search(before) else _TALK
+        return (led if _says_something(before) else 1) * self._unless_it_goes_on(after, _TALK)
+
+    def _unless_it_goes_on(self, after: str, otherwise: float) -> float:
+        goes_on = otherwise if _says_something(after) or _UNFINISHED.search(after) else 1 if after else _DOUBTFUL
+        return self.pause + (1 - self.pause) * goes_on
+
+    def _of_a_claim(self, kind: SayingKind, before: str, after: str) -> float:
+        # A bare number after a stray word more often belongs to another speaker than to that sentence.
+        is_in_a_sentence = kind is not SayingKind.NUMBER or before.endswith(
+            (" un", " dicho", " saco", " sale", " tengo", " salio")
+        )
+        if is_in_a_sentence and _IS_NOT_NOW.search(before):
+            return _TALK
+        if _IS_ANOTHERS.search(before) and not _IS_OWN.search(before):
+            return _TALK
+        if _IS_SPOKEN_OF.match(after):
+            return _TALK + self.pause * _UNLIKELY
+        if before in ("con un", "con una") and after:  # "con un ocho ganas"
+            return _UNLIKELY + (1 - _UNLIKELY) * self.pause
+        if kind is SayingKind.JARGON:
+            return _UNLIKELY if _THE_GAME.search(before) and not _SENDING.search(before) else 1
+        if kind is SayingKind.PAIR and _OF_A_PAIR.search(before):
             before = ""
         left = next((chance for words, chance in _BEFORE_A_NUMBER if words.search(before)), 1)
         right = next(

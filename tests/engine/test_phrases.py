@@ -4,7 +4,7 @@ import pytest
 
 from kinito.engine import load_rules
 from kinito.engine.claims import Claim
-from kinito.engine.phrases import Intent, Phrase, Relative, parse_phrase, spellings
+from kinito.engine.phrases import Intent, Phrase, Relative, parse_phrase, parse_rung, spellings
 from support.saving import mangled
 
 
@@ -21,7 +21,16 @@ from support.saving import mangled
         ("sumas", "par de doses", "doses"),
         ("sumas", "Quinito", "kinito"),
         ("sumas", "contra-kinito", "kinito"),
-        ("sumas", "seis cinco", "65"),
+        ("sumas", "seis cinco", "kinito"),
+        ("sumas", "cinco y cuatro", "nueve"),
+        ("sumas", "un 2 y un 6", "ocho"),
+        ("sumas", "54", "54"),
+        ("sumas", "un ochito y sube", "ocho y subiendo"),
+        ("sumas", "doble 6", "seises"),
+        ("sumas", "cinco cinco", "cincos"),
+        ("sumas", "patos", "doses"),
+        ("decenas", "cinco y cuatro", "54"),
+        ("decenas", "65", "kinito"),
         ("decenas", "cinco cuatro", "54"),
         ("decenas", "cuatro cinco", "54"),
         ("decenas", "5-4", "54"),
@@ -85,3 +94,8 @@ def test_a_mangled_phrase_is_table_talk_or_a_claim_that_can_be_stored(name):
 def test_a_relative_claim_leans_on_the_standing_one(rules, standing, relative, claim):
     claimed = Phrase(Intent.CLAIM, relative=relative).claimed(load_rules(rules), standing and Claim.from_text(standing))
     assert claimed == (claim and Claim(claim))
+
+
+@pytest.mark.parametrize(("text", "rung"), [("5-4", "54"), ("Ases", "pitos"), ("9", "nueve"), ("ocho y sube", None)])
+def test_in_a_settings_file_two_faces_are_that_throw_and_not_its_sum(text, rung):
+    assert parse_rung(text, load_rules("sumas")) == rung

@@ -35,7 +35,8 @@ def test_running_the_model_writes_nothing_and_connects_to_nobody(tmp_path):
     need_model()
     code = """
 import numpy
+from kinito.firmware.voice.grammar import Grammar
 from kinito.firmware.voice.whisper.models import load_recogniser
-load_recogniser(sys.argv[1]).read(numpy.zeros(16000, "float32"), frozenset({"ocho"}))
+load_recogniser(sys.argv[1]).read(numpy.zeros(16000, "float32"), Grammar())
 """
     run_in_an_empty_home(tmp_path, code, str(model_folder("base")))

@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import threading
 import time
+from dataclasses import replace
 from functools import cache
 from itertools import groupby
 
@@ -16,8 +17,9 @@ import soundfile
 import soxr
 
 from kinito.firmware.devices.microphone import Block, MicrophoneError
-from kinito.firmware.voice.recogniser import MARKS, Reading, Spot, Word
+from kinito.firmware.voice.recogniser import MARKS, Spotted, Transcript, Word
 from kinito.firmware.voice.sound import FRAME, RATE
+from kinito.firmware.voice.spelling import sound_of
 from kinito.firmware.voice.whisper import models
 
 PATIENCE = 30
@@ -108,17 +110,21 @@ def reading(words, sayings):
         for word in words
     ]
     likeliest = [Word(max(ways, key=ways.get), word.start, word.end) for ways, word in zip(choices, words, strict=True)]
-    spots = []
+    spots = {}
     for place, first in enumerate(words):
         paths = {} if first.text in MARKS else {"": 1.0}
-        for last in range(place, min(len(words), place + 7)):
+        for last in range(place, len(words)):
             if words[last].text not in MARKS:
-                paths = {f"{a} {b}".strip(): p * q for a, p in paths.items() for b, q in choices[last].items()}
+                onward = [(a + sound_of(b), p * q) for a, p in paths.items() for b, q in choices[last].items()]
+                paths = {a: sum(p for b, p in onward if a == b) for a, _ in onward if sayings.after(a)}
                 pause = last + 1 == len(words) or words[last + 1].text in MARKS
-                spots += [
-                    Spot(s, place, p, pause, first.start, words[last].end) for s, p in paths.items() if s in sayings
-                ]
-    return Reading(tuple(likeliest), tuple(spots))
+                for sounds in filter(sayings.meanings, paths):
+                    for shorter in [
+                        spots[place, sounds[:n]] for n in range(len(sounds)) if (place, sounds[:n]) in spots
+                    ][-1:]:
+                        spots[place, shorter.sounds] = replace(shorter, chance=shorter.chance - paths[sounds])
+                    spots[place, sounds] = Spotted(sounds, place, paths[sounds], pause, first.start, words[last].end)
+    return Transcript(tuple(likeliest), tuple(spot for spot in spots.values() if spot.chance > 1e-9))
 
 
 def timed(text, seconds=0.3):
@@ -180,5 +186,5 @@ class ScriptedRecogniser(HumRecogniser):
         super().read(sound, sayings)
         loud = np.flatnonzero(np.abs(sound) > 0.01) / RATE
         if not (self.answers and len(loud)):
-            return Reading()
+            return Transcript()
         return reading([Word(w.text, loud[0], loud[-1]) for w in timed(self.answers.pop(0))], sayings)

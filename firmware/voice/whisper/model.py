@@ -7,9 +7,10 @@ import numpy as np
 import onnxruntime
 from numpy.typing import NDArray
 
-from kinito.firmware.voice.recogniser import Reading
+from kinito.firmware.voice.grammar import Grammar
+from kinito.firmware.voice.recogniser import Transcript
 from kinito.firmware.voice.sound import RATE, Samples, log_mel
-from kinito.firmware.voice.whisper.search import Answers, Search, Tree
+from kinito.firmware.voice.whisper.search import Answers, Decoding, Tree
 
 ENCODER, DECODER, EMBEDDINGS, TOKENS = "encoder.onnx", "decoder.onnx", "embeddings.npy", "tokens.json"
 HEAD = 64  # the width of an attention head, in every size
@@ -42,15 +43,15 @@ class Whisper:
         self._decoder, self._encoder = _session(decoder or folder / DECODER), _session(folder / ENCODER)
         self._embeddings = np.load(folder / EMBEDDINGS, mmap_mode="r")
         self._preamble: list[int] = json.loads((folder / TOKENS).read_text("utf-8"))["preamble"]
-        self._tree = Tree(frozenset())
+        self._tree = Tree(Grammar())
 
-    def read(self, sound: Samples, sayings: frozenset[str]) -> Reading:
-        if sayings != self._tree.sayings:
+    def read(self, sound: Samples, sayings: Grammar) -> Transcript:
+        if sayings is not self._tree.sayings:
             self._tree = Tree(sayings)
         mel, state = log_mel(sound), {}
         for number, heard in enumerate(self._encoder.run(None, {"mel": mel[None]})):
             state[f"sound{number}"], state[f"past{number}"] = heard, np.zeros((len(heard), 0, HEAD), np.float32)
-        search = Search(self._tree, self._preamble, len(sound) / RATE)
+        search = Decoding(self._tree, self._preamble, len(sound) / RATE)
         prominence = _prominence(mel)
 
         def advance(tokens: list[int], histories: list[tuple[int, ...]]) -> Answers:

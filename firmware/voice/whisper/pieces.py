@@ -6,6 +6,7 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from kinito.firmware.voice.recogniser import MARKS
 from kinito.firmware.voice.spelling import sounds_of_piece
@@ -22,11 +23,11 @@ class Pieces:
         self.end = self.texts.index("")
         self.marks = [self.texts.index(mark) for mark in MARKS]
         self.begins_word = np.array([text.startswith(" ") for text in self.texts])
-        self.by_sound: dict[str, list[int]] = defaultdict(list)
-        for number, text in enumerate(self.texts):
-            if text.strip().isalpha():
-                for sound in sounds_of_piece(text):
-                    self.by_sound[sound].append(number)
+        self.sounds = [sorted(sounds_of_piece(text)) if text.strip().isalpha() else [] for text in self.texts]
+        self.by_first_sound: dict[str, NDArray[np.bool_]] = defaultdict(lambda: np.zeros(len(self.texts), bool))
+        for number, sounds in enumerate(self.sounds):
+            for sound in sounds:
+                self.by_first_sound[sound[0]][number] = True
 
 
 @cache

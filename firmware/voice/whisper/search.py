@@ -10,16 +10,18 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from kinito.firmware.voice.recogniser import MARKS, Reading, Spot, Word
-from kinito.firmware.voice.spelling import sound_of
+from kinito.firmware.voice.grammar import Grammar
+from kinito.firmware.voice.recogniser import MARKS, Spotted, Transcript, Word
 from kinito.firmware.voice.whisper.pieces import pieces
 
 # A row for each token: the chances of the pieces that follow, and where in the sound the decoder looked for them.
 Answers = tuple[NDArray[np.float32], NDArray[np.float32]]
 Advance = Callable[[list[int], list[tuple[int, ...]]], Answers]
 
-_MOST_BRANCHES = 7
-_HOPELESS = 5e-4
+_MOST_BRANCHES = 9  # besides those that follow the likeliest words
+_HOPELESS = 1e-3  # a branch's chance, times the odds that the grammar gives it
+_MOST_PIECES_TRIED = 16
+_ODDS_A_PIECE = 10  # about the most that one piece adds
 _PIECES_A_SECOND = 9  # any more is the decoder repeating itself
 _MOST_STEPS = 48
 _LOOK_SECONDS = 0.02
@@ -34,32 +36,24 @@ _Path = tuple[int, ...]
 class Tree:
     """Which pieces can follow the sounds spelled so far, on the way to some saying."""
 
-    def __init__(self, sayings: frozenset[str]) -> None:
-        self.sayings = sayings
-        self.whole: dict[str, list[str]] = defaultdict(list)
-        self._gaps: set[str] = set()  # the sounds up to each space between words
-        for saying in sorted(sayings):
-            self.whole[sound_of(saying)].append(saying)
-            self._gaps.update(sound_of(saying[:end]) for end, letter in enumerate(saying) if letter == " ")
-        self._next: dict[_Spelled, tuple[NDArray[np.intp], list[_Spelled]]] = {}
+    def __init__(self, sayings: Grammar) -> None:
+        self.sayings, self._pieces = sayings, pieces()
 
-    def after(self, spelled: _Spelled) -> tuple[NDArray[np.intp], list[_Spelled]]:
-        """The pieces, and what is spelled once each is added."""
-        if spelled not in self._next:
-            known = pieces()
-            steps: dict[int, set[str]] = defaultdict(set)
-            for start in spelled:
-                ahead = (sounds for sounds in self.whole if sounds.startswith(start))
-                for longer in {sounds[: end + 1] for sounds in ahead for end in range(len(start), len(sounds))}:
-                    for piece in known.by_sound.get(longer[len(start) :], ()):
-                        if start or known.begins_word[piece]:
-                            steps[piece].add(longer)
-                if start in self._gaps:
-                    for mark in known.marks:
-                        steps[mark].add(start)
-            order = sorted(steps)
-            self._next[spelled] = np.array(order, np.intp), [frozenset(steps[piece]) for piece in order]
-        return self._next[spelled]
+    def after(self, spelled: _Spelled, worth: NDArray[np.float32]) -> Iterator[tuple[int, _Spelled, float]]:
+        """Each piece that is worth trying, what is spelled once it is added, and the grammar's odds for that."""
+        known, fitting = self._pieces, np.zeros(len(worth), bool)
+        prefixes = [prefix for sounds in spelled if (prefix := self.sayings.after(sounds))]
+        for sound in {sound for prefix in prefixes for sound in prefix.onward}:
+            fitting |= known.by_first_sound[sound]
+        if spelled == _NOTHING:
+            fitting &= known.begins_word
+        elif any(prefix.is_between_words for prefix in prefixes):
+            yield from ((mark, spelled, max(prefix.odds for prefix in prefixes)) for mark in known.marks)
+        options = np.flatnonzero(fitting & (worth * _ODDS_A_PIECE > _HOPELESS))
+        for piece in options[np.argsort(-worth[options])[:_MOST_PIECES_TRIED]]:
+            longer = (start + sound for start in spelled for sound in known.sounds[piece])
+            if odds := {sounds: prefix.odds for sounds in longer if (prefix := self.sayings.after(sounds))}:
+                yield int(piece), frozenset(odds), max(odds.values())
 
 
 @dataclass(frozen=True)
@@ -70,6 +64,8 @@ class _Branch:
     chance: float
     start: float
     end: float
+    odds: float = 1
+    shorter: tuple[str, bool] | None = None  # the last whole saying on its way, and whether a mark followed that
 
 
 @dataclass
@@ -89,14 +85,14 @@ def _span(looks: NDArray[np.float32]) -> tuple[float, float]:
     return float(start * _LOOK_SECONDS), float((end + 1) * _LOOK_SECONDS)
 
 
-class Search:
+class Decoding:
     def __init__(self, tree: Tree, preamble: list[int], seconds: float) -> None:
         self._tree, self._preamble, self._pieces = tree, preamble, pieces()
         self._most_pieces = 3 + seconds * _PIECES_A_SECOND
         self._words: list[Word] = []
         self._tallies: dict[tuple[int, str], _Tally] = defaultdict(_Tally)
 
-    def run(self, advance: Advance) -> Reading:
+    def run(self, advance: Advance) -> Transcript:
         known = len(self._preamble)
         chances, looks = advance(self._preamble, [tuple(range(place)) for place in range(known)])
         answers = {_Path(): (chances[-1], _span(looks[-1]))}
@@ -109,8 +105,10 @@ class Search:
                 branches.append(_Branch(likeliest, _NOTHING, len(self._words), 1, *span))
                 likeliest = self._write(likeliest, int(following.argmax()), span)
             longer = [onward for branch in branches for onward in self._grow(branch, *answers[branch.path])]
-            branches = sorted(longer, key=lambda branch: -branch.chance)[:_MOST_BRANCHES]
-            paths = sorted({branch.path for branch in branches} | ({likeliest} if likeliest else set()))
+            best = dict.fromkeys(one.path for one in sorted(longer, key=lambda one: -one.chance * one.odds))
+            others = [path for path in best if path != likeliest][:_MOST_BRANCHES]
+            paths = sorted([*others, likeliest] if likeliest else others)
+            branches = [branch for branch in longer if branch.path in paths]
             if not paths:
                 break
             tokens = [self._pieces.tokens[path[-1]] for path in paths]
@@ -119,11 +117,11 @@ class Search:
             histories = {path: (*histories[path[:-1]], known + row) for row, path in enumerate(paths)}
             known += len(paths)
         spots = (
-            Spot(saying, place, tally.chance, tally.paused / tally.chance, *tally.best[1:])
-            for (place, saying), tally in self._tallies.items()
-            if tally.chance > _HOPELESS
+            Spotted(sounds, place, tally.chance, min(1, max(0, tally.paused / tally.chance)), *tally.best[1:])
+            for (place, sounds), tally in self._tallies.items()
+            if tally.chance * max(1, *self._tree.sayings.meanings(sounds).values()) > _HOPELESS
         )
-        return Reading(tuple(self._words), tuple(spots))
+        return Transcript(tuple(self._words), tuple(spots))
 
     def _write(self, path: _Path, piece: int, span: tuple[float, float]) -> _Path | None:
         """Add a piece to the words. None once they are over."""
@@ -139,20 +137,25 @@ class Search:
         return (*path, piece)
 
     def _grow(self, branch: _Branch, following: NDArray[np.float32], span: tuple[float, float]) -> Iterator[_Branch]:
-        """Count the sayings that the branch has spelled, and go on to longer ones."""
+        """Count the saying that the branch has spelled, if any, and go on to longer ones."""
         marks = self._pieces.marks
         after_mark = bool(branch.path) and branch.path[-1] in marks and branch.spelled != _NOTHING
-        for sounds in () if after_mark else sorted(branch.spelled):
-            for saying in self._tree.whole.get(sounds, ()):
-                paused = branch.chance * float(following[[*marks, self._pieces.end]].sum())
-                chance = paused + branch.chance * float(following[self._pieces.begins_word].sum())
-                tally = self._tallies[branch.place, saying]
-                tally.chance, tally.paused = tally.chance + chance, tally.paused + paused
-                tally.best = max(tally.best, (chance, branch.start, branch.end))
-        options, spellings = self._tree.after(branch.spelled)
-        onward = following[options] * branch.chance
-        for n in np.flatnonzero(onward > _HOPELESS):
-            piece = int(options[n])
-            if not (after_mark and piece in marks):
-                end = branch.end if piece in marks else max(branch.end, span[1])
-                yield _Branch((*branch.path, piece), spellings[n], branch.place, float(onward[n]), branch.start, end)
+        whole = None if after_mark else next(filter(self._tree.sayings.meanings, sorted(branch.spelled)), None)
+        if whole:
+            self._count(branch, whole, following)
+        for piece, spelled, odds in self._tree.after(branch.spelled, following * (branch.chance * branch.odds)):
+            chance, is_mark = branch.chance * float(following[piece]), piece in marks
+            if chance * odds > _HOPELESS and not (after_mark and is_mark):
+                shorter = (whole, is_mark) if whole and (is_mark or self._pieces.begins_word[piece]) else branch.shorter
+                end = branch.end if is_mark else max(branch.end, span[1])
+                yield _Branch((*branch.path, piece), spelled, branch.place, chance, branch.start, end, odds, shorter)
+
+    def _count(self, branch: _Branch, sounds: str, following: NDArray[np.float32]) -> None:
+        paused = branch.chance * float(following[[*self._pieces.marks, self._pieces.end]].sum())
+        chance = paused + branch.chance * float(following[self._pieces.begins_word].sum())
+        tally = self._tallies[branch.place, sounds]
+        tally.chance, tally.paused = tally.chance + chance, tally.paused + paused
+        tally.best = max(tally.best, (chance, branch.start, branch.end))
+        if branch.shorter:  # what was counted for "ocho" included "ocho y subiendo"
+            shorter, was_paused = self._tallies[branch.place, branch.shorter[0]], branch.shorter[1]
+            shorter.chance, shorter.paused = shorter.chance - chance, shorter.paused - chance * was_paused

@@ -162,7 +162,7 @@ def test_a_press_gets_the_claim_without_waiting_for_more_sound(table, silence):
 def test_running_talk_holds_nothing_up_once_it_is_read(table):
     (cup := Unthreaded(table)).play(1.5)
     for _ in range(12):
-        cup.play(hum("pues yo creo que"))
+        cup.play(hum("pues hoy llueve mucho"))
         assert table.open == {}
     assert len(table.inputs) > 3
     assert not any(table.inputs)

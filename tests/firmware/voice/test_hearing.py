@@ -6,10 +6,10 @@ from functools import cache
 import numpy as np
 import pytest
 
-from kinito.engine.phrases import Intent, Phrase, parse_phrase
+from kinito.engine.phrases import UNKNOWN_NAME, Intent, Phrase, parse_phrase
 from kinito.engine.rule_files import load_rules
+from kinito.firmware.voice.grammar import Grammar, literal
 from kinito.firmware.voice.listener import LIKELY, Context, Listener
-from kinito.firmware.voice.vocabulary import UNKNOWN_NAME
 from support.voice import real_recogniser, scene
 
 ALIASES = {"doses": ("patitos",)}
@@ -60,7 +60,7 @@ def test_decenas(text):
 
 @pytest.mark.parametrize(
     "text",
-    ["ha dicho ocho", "llevo siete vasos", "un poquito", "dieciocho", "cuatro", "y subiendo", "mañana a las ocho"],
+    ["ha dicho ocho", "llevo siete vasos", "un poquito", "dieciocho", "cuatro", "mañana a las ocho"],
 )
 def test_table_talk_is_no_claim(text):
     assert hear(text) == []
@@ -90,7 +90,7 @@ def test_a_kinito_for_a_stranger_goes_to_no_player():
 @pytest.mark.parametrize("level", [0, 0.3])
 def test_noise_alone_gets_no_chance(level):
     sound = np.random.default_rng(0).normal(0, level, 20000).astype(np.float32)
-    sayings = frozenset({"ocho", "seises", "diez"})
+    sayings = Grammar(map(literal, ("ocho", "seises", "diez")))
     assert sum(spot.chance for spot in real_recogniser().read(sound, sayings).spots) < 0.1
 
 

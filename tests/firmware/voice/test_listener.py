@@ -57,7 +57,7 @@ def test_a_second_half_is_waited_for_a_little_and_after_that_corrects_the_first(
     whole = typed(f"{first} {second}")
     assert moves(first, 0.3, second) == [whole]
     assert moves(first, 1, second) == [typed(first), replace(whole, correcting=True)]
-    assert moves(first, 2, second) == [typed(first)]
+    assert moves(first, 2, second) == [typed(first), *moves(second)]
 
 
 def test_halves_that_are_nothing_alone_are_joined_over_a_pause():

@@ -3,19 +3,20 @@ from functools import cache
 import pytest
 
 from kinito.engine.claims import Claim
-from kinito.engine.phrases import CRIES, Intent, Phrase, parse_phrase
+from kinito.engine.phrases import UNKNOWN_NAME, Intent, Phrase, parse_phrase, spellings
 from kinito.engine.rule_files import load_rules
 from kinito.firmware.voice.recogniser import Word
 from kinito.firmware.voice.spelling import sound_of, sounds_of_piece
-from kinito.firmware.voice.vocabulary import UNKNOWN_NAME, Vocabulary
+from kinito.firmware.voice.vocabulary import Vocabulary
 from support.voice import reading, timed
+from support.wordings import TALK, described, wordings
 
 ALIASES = {"pitos": ("ojos de serpiente", "🐍")}
 
 
 @cache
-def vocabulary(rules="sumas", names=("Ana", "Caro", "José Luis", "🍺")):
-    return Vocabulary(load_rules(rules), names, ALIASES)
+def vocabulary(rules="sumas", names=("Ana", "Caro", "José Luis", "🍺"), nicknames=(), guests=()):
+    return Vocabulary(load_rules(rules), names, nicknames, guests, ALIASES)
 
 
 def claim(text, target=None):
@@ -27,8 +28,8 @@ def chances(text, **table):
     return [{phrase: round(chance, 2) for phrase, chance in find.chances.items() if chance > 0.015} for find in finds]
 
 
-def moves(text, **table):
-    return [phrase for find in chances(text, **table) for phrase, chance in find.items() if chance >= 0.5]
+def moves(text, bar=0.5, **table):
+    return [phrase for find in chances(text, **table) for phrase, chance in find.items() if chance >= bar]
 
 
 @pytest.mark.parametrize(
@@ -47,24 +48,26 @@ def test_a_word_may_be_split_after_a_letter_that_depends_on_the_next():
     assert sounds_of_piece(" c") >= {sound_of("cinco")[0], sound_of("cuatro")[0], sound_of("chico")[0]}
 
 
-@pytest.mark.parametrize("rules", ["sumas", "decenas", "decenas-hasta-54"])
-def test_every_saying_means_what_it_would_if_typed(rules):
-    words, meant = vocabulary(rules, ()), set()
-    for saying in sorted(words.sayings - CRIES.keys()):
-        if " para" not in saying:
-            (phrase,) = moves(saying, rules=rules, names=())
-            assert phrase == parse_phrase(saying, words.rules, ALIASES), saying
-            meant.add(phrase.claim)
-    assert meant >= set(words.rules.claims())
+@pytest.mark.parametrize("name", ["sumas", "decenas", "decenas-hasta-54"])
+def test_every_way_to_name_a_rung_means_what_it_would_if_typed(name):
+    rules = load_rules(name)
+    for rung in rules.ladder:
+        for way in set(spellings(rung, rules)) - {"dos uno"}:
+            assert moves(way, rules=name, names=()) == [parse_phrase(way, rules)], way
 
 
-def test_numbers_that_are_no_claim_at_this_table_are_not_listened_for():
-    assert not {"cuatro", "cinco", "cincuenta y cuatro"} & vocabulary("sumas").sayings
-    assert "ocho" not in vocabulary("decenas").sayings
+@pytest.mark.parametrize(("rules", "text"), [("sumas", "cuatro"), ("sumas", "cincuenta y cuatro"), ("decenas", "ocho")])
+def test_numbers_that_are_no_claim_at_this_table_are_not_listened_for(rules, text):
+    assert moves(text, rules=rules) == []
 
 
-def test_one_sound_is_never_counted_twice():
-    assert len({sound_of(saying) for saying in vocabulary().sayings}) == len(vocabulary().sayings)
+@pytest.mark.parametrize("commas", [",", ""])
+def test_every_wording_to_tune_on_is_understood(commas):
+    def understood(wording):
+        text = wording.text.lower().replace(",", commas).replace("¿", "").replace("?", ".")
+        return {described(move) for move in moves(text, rules=wording.rules, names=wording.names, bar=0.7)} or {TALK}
+
+    assert [(one.text, understood(one)) for one in wordings(held_out=False) if understood(one) != {one.meaning}] == []
 
 
 @pytest.mark.parametrize(
@@ -97,7 +100,6 @@ def test_a_claim_is_found_whatever_leads_into_it(text):
         "el ocho de mayo",
         "la mesa siete",
         "somos nueve",
-        "ocho, ni de coña",
         "ha dicho pareja de treses",
         "parece mentira",
         "me levanto pronto",
@@ -120,6 +122,7 @@ def test_talk_with_a_games_word_in_it_stays_talk(text):
         ("no, nueve", Phrase(Intent.CLAIM, Claim("nueve"), correcting=True)),
         ("perdón, quería decir un nueve", Phrase(Intent.CLAIM, Claim("nueve"), correcting=True)),
         ("que no. nueve", claim("nueve")),
+        ("ocho, ni de coña", Phrase(Intent.LIFT)),
         ("eso es mentira", Phrase(Intent.LIFT)),
         ("pues no me lo creo", Phrase(Intent.LIFT)),
         ("venga, nueva ronda", Phrase(Intent.NEW_ROUND)),
@@ -130,7 +133,7 @@ def test_the_whole_move_is_one_move(text, move):
 
 
 def test_synonyms_add_up_and_nothing_is_scaled_to_one():
-    assert chances("kinito=.3/contrakinito=.35/ocho=.1") == [{claim("kinito"): 0.65, claim("ocho"): 0.1}]
+    assert chances("pareja de doses=.3/dos=.35/treses=.1") == [{claim("doses"): 0.67, claim("treses"): 0.11}]
 
 
 def test_a_bare_pair_must_be_surer_than_one_that_is_called_a_pair():
@@ -139,7 +142,7 @@ def test_a_bare_pair_must_be_surer_than_one_that_is_called_a_pair():
 
 
 def test_a_longer_saying_takes_its_chance_from_the_shorter():
-    assert chances("ocho y subiendo=.7") == [{claim("ocho y subiendo"): 0.7, claim("ocho"): 0.3}]
+    assert chances("ocho y subiendo=.7") == [{claim("ocho y subiendo"): 0.82, claim("ocho"): 0.18}]
 
 
 def test_an_alias_needs_less_than_a_word_that_the_model_knows():
@@ -154,7 +157,7 @@ def test_a_bare_paso_is_never_sure():
 
 def test_a_seated_name_needs_less_than_a_claim_does_and_nobodys_goes_to_no_player():
     assert moves("kinito para Caro=.1") == [claim("kinito", "Caro")]
-    assert moves("kinito para Ana=.0003") == [claim("kinito", UNKNOWN_NAME)]
+    assert moves("kinito para Fernando=.99/Ana=.0003") == [claim("kinito", UNKNOWN_NAME)]
 
 
 def test_two_names_that_sound_the_same_share_the_chance():

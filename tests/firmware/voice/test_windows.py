@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from kinito.firmware.voice.sound import RATE
-from kinito.firmware.voice.windows import Ending, WindowCutter
+from kinito.firmware.voice.windows import WindowCutter, WindowEnd
 from support.voice import buzz, hum, quiet, scene
 
 
@@ -17,7 +17,7 @@ def windows(sound, cutter=None, piece=700):
 def test_a_word_is_read_soon_after_it_ends_whatever_the_block_size_and_the_gain(piece, gain):
     (window,) = windows(scene(1.5, hum("ocho"), 1.5) * gain, piece=piece)
     assert (window.onset, window.end) == pytest.approx((1.5, 2.2), abs=0.08)
-    assert window.ending is Ending.PAUSED
+    assert window.ending is WindowEnd.PAUSED
 
 
 @pytest.mark.parametrize("level", [0, 1, 100])
