@@ -17,7 +17,18 @@ from kinito.firmware.senses.eye import Eye
 from kinito.firmware.table import dice, gestures
 from kinito.firmware.table.table import Table
 from kinito.vision import View
-from kinito.vision.tracking.events import Cleared, Covered, Found, Landed, Looked, Shaken, Skidded, Tipped, Uncovered
+from kinito.vision.tracking.events import (
+    Cleared,
+    Covered,
+    Found,
+    Landed,
+    Looked,
+    Shaken,
+    Skidded,
+    Swapped,
+    Tipped,
+    Uncovered,
+)
 
 # The moves of a round. Whatever else a phone does leaves the turn's evidence as it is.
 _PLAY = (
@@ -81,6 +92,8 @@ class Sensed:
                 return follower.sense(Rest(None), began, known, blinded, hears)
             case Tipped() if game.cup and not game.cup.disturbed:
                 return [actions.Knock()]
+            case Swapped():
+                self._table.dice_are_stale = True
             case Found():
                 follower.found(began)
                 return [actions.DoubtDice()] * dice.contradicts(message, game)

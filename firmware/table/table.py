@@ -45,6 +45,7 @@ class Table:
         self.notice: Notice | None = None
         self.settled_state = self.keeper.state  # the last state that was more than dice landing
         self.mishaps: Sequence[str] = ()  # of the files read at start-up
+        self.dice_are_stale = False  # a throw passed for a look, which nobody may learn: they are read when shown
         self._facts = facts
         self._notice_ids = itertools.count(1)
         self._subscribers: list[Subscriber] = []
@@ -58,8 +59,11 @@ class Table:
 
     def apply(self, action: actions.Action, photo: bytes | None = None) -> Step:
         before = self.keeper.require_game()
-        if isinstance(action, actions.MakeClaim) and (self.sitting.paused or not self.health.works(Part.CAMERA)):
+        is_unwatched = self.dice_are_stale or self.sitting.paused or not self.health.works(Part.CAMERA)
+        if isinstance(action, actions.MakeClaim) and is_unwatched:
             action = replace(action, unwatched=True)
+        elif isinstance(action, actions.Show) and self.dice_are_stale and before.thrown and not before.duel:
+            self.apply(actions.Throw(continues=True))
         try:
             step = self.keeper.apply(action, photo)
         except Refused as refusal:
@@ -68,6 +72,7 @@ class Table:
             if refusal.reason != Reason.ALREADY_THROWN:
                 raise
             step = self.keeper.apply(actions.AskClaim())
+        self.dice_are_stale &= not isinstance(action, actions.Throw)
         if isinstance(action, actions.Knock | actions.DoubtDice):
             self._tell_step(step)
         else:

@@ -363,8 +363,9 @@ def test_dice_swirled_round_the_wall_are_a_throw_though_neither_turns_over(bench
     assert dice_of(bench.play(round_the_wall)) == [((3, 5), None)]
 
 
-def test_a_short_toss_of_both_dice_is_a_throw(bench):
-    assert dice_of(bench.play(partial(bench.hands.swirl, faces=(3, 6), seconds=0.3))) == [((3, 6), None)]
+@pytest.mark.parametrize("faces", [(3, 6), (3, 5)])
+def test_a_short_toss_of_both_dice_is_a_throw(bench, faces):
+    assert dice_of(bench.play(partial(bench.hands.swirl, faces=faces, seconds=0.3))) == [(faces, None)]
 
 
 def test_a_die_that_turns_over_in_a_last_weak_spurt_is_part_of_the_throw(bench):

@@ -54,7 +54,15 @@ class Found(Happening):
 
 @dataclass(frozen=True)
 class Looked(Happening):
-    """A peek: the cup was tilted, or the shaker was lifted and put back, and the dice lie as before."""
+    """A peek: the cup was tilted, or the shaker was lifted and put back with dice in the same places."""
+
+
+@dataclass(frozen=True)
+class Swapped(Happening):
+    """A throw has passed for a look, or for nothing: the dice are in the same places, on other faces.
+
+    Only the faces tell so. Nothing that the table can see or hear may follow from it until the dice are shown.
+    """
 
 
 @dataclass(frozen=True)

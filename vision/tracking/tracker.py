@@ -10,7 +10,7 @@ from dataclasses import replace
 from ..calibration import Calibration
 from ..reading import Doubt, Picture, View
 from .cover import CupWatch
-from .events import Calmed, Cleared, Covered, Event, Found, Landed, Looked, Sight, Stirred, Uncovered
+from .events import Calmed, Cleared, Covered, Event, Found, Landed, Looked, Sight, Stirred, Swapped, Uncovered
 from .hindsight import Hindsight
 from .marks import Mark
 from .motion import Change, MotionSensor
@@ -186,7 +186,7 @@ class Tracker:
         whereabouts = self._whereabouts
         event: Event | None
         self.scout.learn(picture, read.marks)
-        were_away = whereabouts.are_away
+        were_away, tops_before = whereabouts.are_away, whereabouts.tops
         if self._has_cut or self._were_there_at_first(rest, read):
             whereabouts.remember(read.marks)
             event = Landed(read.top, began=began) if self._has_cut else Found(read.top, began=began)
@@ -206,6 +206,8 @@ class Tracker:
         self._rest.read_at = at
         self.sight = Sight(read.top, picture)
         self._settle(self._rest, event)
+        if isinstance(event, Looked | None) and len(read.top) == len(tops_before) == 2 and read.top != tops_before:
+            self._events.append(Swapped(began=began))
 
     def _were_there_at_first(self, rest: Rest, read: Read) -> bool:
         return self._is_new and (rest.since - self._lit_at < _EMPTY or self._first_faces == read.top)

@@ -1,7 +1,8 @@
 """Remembers the dice of the last rest, and works out at the next one what has happened to them.
 
 A die that skids, bumps or spins shows its face throughout. One that is thrown does not, whatever it ends on. So the
-measure of a throw is how long each die's face was lost from sight.
+measure of a throw is how long each die's face was lost from sight. Dice that left on the shaker were thrown unless
+they come back in the same places. Neither measure asks what they show: a blink that did would give the faces away.
 """
 
 import cmath
@@ -16,7 +17,7 @@ from .marks import Mark, degrees_apart
 
 # Seconds for which a face is lost.
 _GLITCH = 0.1
-_TUMBLE = 0.25  # both dice, for a throw
+_TUMBLE = 0.19  # both dice, for a throw
 _KNOCK = 0.4  # one die, for a throw of that die
 
 _SAME_SHAKING = 2.0  # seconds after a throw in which the next motion is another spurt of it
@@ -55,6 +56,11 @@ class Whereabouts:
         self._noted_at = self._landed_at = self._only_slid_at = -math.inf
         self._is_unread = False  # the last dice could not be read, and that has been told
         self.are_away = True  # out of the window, or hidden from above
+
+    @property
+    def tops(self) -> tuple[int, ...]:
+        """At the last rest."""
+        return _tops([die.mark for die in self._dice])
 
     def remember(self, marks: list[Mark], is_unread: bool = False) -> None:
         self._dice, self._is_unread, self.are_away = [_Die(mark) for mark in marks[:2]], is_unread, False
@@ -121,7 +127,7 @@ class Whereabouts:
             if not self._is_above:
                 is_look = len(pairs) == len(self._dice) and is_whole and _turned_as_a_whole(pairs, window)
                 return Looked(began=began) if is_look else landed
-        if is_whole and self._lie_as_before(pairs):
+        if is_whole and (self._lie_as_before(pairs) or self._are_back_in_place(dice)):
             return None
         for mark, die in pairs if self._is_above else []:
             # No throw puts a die back exactly as it was: a hand only hid it.
@@ -153,6 +159,11 @@ class Whereabouts:
     def _lie_as_before(self, pairs: _Pairs) -> bool:
         return bool(pairs) and all(_is_unmoved(mark, die.mark) for mark, die in pairs)
 
+    def _are_back_in_place(self, dice: list[Mark]) -> bool:
+        """From below, dice that were lost and have not moved were only in the dark, whatever they show now."""
+        is_each_in_place = all(any(_is_in_place(mark, die.mark) for die in self._dice) for mark in dice)
+        return not self._is_above and len(dice) == 2 and is_each_in_place and self._all_tumbled()
+
     def _count_until(self, at: float) -> None:
         for die in self._dice:
             die.lost += max(0.0, at - self._noted_at) if die.is_missing else 0.0
@@ -176,8 +187,11 @@ def _shows_the_same(mark: Mark, before: Mark) -> bool:
 
 
 def _is_unmoved(mark: Mark, before: Mark) -> bool:
-    is_alike = before.top in (None, mark.top) and degrees_apart(mark.angle, before.angle) < 10
-    return is_alike and mark.sides_from(before) < 0.2
+    return before.top in (None, mark.top) and _is_in_place(mark, before)
+
+
+def _is_in_place(mark: Mark, before: Mark) -> bool:
+    return degrees_apart(mark.angle, before.angle) < 10 and mark.sides_from(before) < 0.2
 
 
 def _turned_as_a_whole(pairs: _Pairs, window: Circle | None) -> bool:
@@ -190,11 +204,10 @@ def _turned_as_a_whole(pairs: _Pairs, window: Circle | None) -> bool:
 
 def _is_a_turn(now: list[Mark], before: list[Mark], window: Circle | None) -> bool:
     line, old_line = now[1].centre - now[0].centre, before[1].centre - before[0].centre
-    turn, slack = cmath.phase(line * old_line.conjugate()), 0.4 * now[0].size
+    turn, slack = cmath.phase(line * old_line.conjugate()), 0.25 * now[0].size
     middle = complex(window.x, window.y) if window else None
     return abs(abs(line) - abs(old_line)) < slack and all(
-        new.top == old.top
-        and degrees_apart(new.angle, old.angle + math.degrees(turn)) < 20
+        degrees_apart(new.angle, old.angle + math.degrees(turn)) < 12
         and (middle is None or abs(new.centre - middle - (old.centre - middle) * cmath.rect(1, turn)) < 1.5 * slack)
         for new, old in zip(now, before, strict=True)
     )
