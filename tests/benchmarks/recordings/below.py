@@ -7,7 +7,7 @@ from benchmarks.recordings.camera import Camera
 from benchmarks.recordings.climb import LADDERS, NAMES, climb, verdict
 from benchmarks.recordings.room import ROOMS, mix
 from benchmarks.recordings.tray import Tray
-from benchmarks.recordings.voices import CRIES, backgrounds, labelled_clips, seconds_of
+from benchmarks.recordings.voices import CRIES, backgrounds, clips_for, seconds_of
 
 
 def _play(tray, chosen, clips, habit, talking):
@@ -36,7 +36,7 @@ def _play(tray, chosen, clips, habit, talking):
 
 
 def make_round(folder, seed, voices):
-    rng, clips = np.random.default_rng(seed), labelled_clips(voices)
+    rng, clips = np.random.default_rng(seed), clips_for(seed, voices)
     room, habit, rules = list(ROOMS)[seed % 3], hands.HABITS[seed % 5], list(LADDERS)[seed % 2]
     players, size = NAMES[: rng.integers(4, 7)], rng.choice([0.014, 0.016, 0.016])
     chosen, played = climb(clips, rules, rng.choice([1, 2, 2, 3, 3, 4]), rng), None

@@ -10,6 +10,7 @@ from benchmarks.recordings.shots import FACES
 
 SIDE, HALF_FIELD, WINDOW = 480, 0.04, 0.0375
 LIGHT_REACH = 0.045  # the height at which the lamp is half as bright
+SMEARED = 0.0005  # a die that moves this far in one exposure is traced at half the resolution
 PIPS = {
     1: [(0, 0)],
     2: [(-1, -1), (1, 1)],
@@ -38,12 +39,14 @@ class Camera:
         y, x = np.mgrid[:SIDE, :SIDE].astype(np.float32) - SIDE / 2
         self._rays = np.stack([x / self._focal, y / self._focal, np.ones_like(x)]).astype(np.float32)
         radius = np.hypot(x, y) / (SIDE / 2 * WINDOW / HALF_FIELD)
-        self._window, self._deck = np.clip((1 - radius) * 150, 0, 1), np.full((SIDE, SIDE, 3), 38, np.uint8)
+        window = np.clip((1 - radius) * 150, 0, 1)[..., None].repeat(3, -1)
+        self._window, self._deck = (255 * window).astype(np.uint8), (38 * (1 - window)).astype(np.uint8)
         wall = rng.uniform(90, 170) * np.clip(radius * 1.7, 0.45, 1)
         self._cup = (wall[..., None] * rng.uniform(0.85, 1, 3)).astype(np.uint8)
         self._room = cv2.resize(rng.integers(8, 70, (4, 4, 3), np.uint8), (SIDE, SIDE), interpolation=cv2.INTER_CUBIC)
         bearing = rng.uniform(0, 6)
         self._along_tilt = (x * np.cos(bearing) + y * np.sin(bearing)) / SIDE + 0.5
+        self._behind = lru_cache(maxsize=1)(self._behind_the_dice)
         self._die = lru_cache(maxsize=4)(self._trace_die)  # a cup often moves over still dice
         self._faces = _painted_faces(rng)
         self._ball = rng.choice([1.45, 1.55, 1.75])  # in half sides; it rounds the corners
@@ -66,43 +69,50 @@ class Camera:
 
     def _scenes(self, shots):
         """Each picture, and for how many frames it stands."""
-        for _, same in groupby(
-            shots, lambda shot: (*map(_rounded, shot.poses), shot.cup_off, _rounded([shot.fingers]))
-        ):
+        for _, same in groupby(shots, lambda shot: (_rounded(*shot.poses, [shot.fingers]), shot.cup_off)):
             first, *others = same
             yield self._picture(first), 1 + len(others)
 
     def _behind_the_dice(self, cup_off):
         if cup_off in (0, 1):
-            return (self._room if cup_off else self._cup).copy()
+            return self._room if cup_off else self._cup
         off = np.clip(cup_off * 2 - self._along_tilt, 0, 1).astype(np.float32)
         return cv2.blendLinear(self._cup, self._room, 1 - off, off)
 
     def _picture(self, shot):
-        behind = self._behind_the_dice(shot.cup_off)
+        behind = self._behind(shot.cup_off).copy()
         for tip in shot.fingers:
             radius = int(0.009 * self._focal / (tip[2] + self._depth))
             ends = (self._project(end).astype(int) for end in (tip, tip + np.array([0.02, 0.03, 0.04])))
             cv2.line(behind, *ends, (SKIN / (1 + (tip[2] / LIGHT_REACH) ** 2)).tolist(), 2 * radius)
         blurred, layers = _rounded(shot.poses[0]) != _rounded(shot.poses[1]), []
+        strides = [1 + (self._travel(*ends) > SMEARED) for ends in zip(*shot.poses, strict=False)]
         for poses in shot.poses if blurred else shot.poses[:1]:
             layers.append(behind.copy())
-            for turn, centre in sorted(poses, key=lambda pose: -pose[1][2]):
-                pixels, colours = self._die(tuple(turn.flat), tuple(centre))
-                layers[-1].reshape(-1, 3)[pixels] = colours
-        picture = cv2.addWeighted(layers[0], 0.5, layers[-1], 0.5, 0)
-        return cv2.GaussianBlur(cv2.blendLinear(picture, self._deck, self._window, 1 - self._window), (0, 0), 0.9)
+            for (turn, centre), stride in sorted(zip(poses, [*strides, 2, 2], strict=False), key=_height, reverse=True):
+                if traced := self._die(tuple(turn.flat), tuple(centre), stride):
+                    box, colours, covered = traced
+                    cv2.copyTo(colours, covered, layers[-1][box])
+        picture = cv2.addWeighted(layers[0], 0.5, layers[1], 0.5, 0) if blurred else layers[0]
+        return cv2.GaussianBlur(cv2.add(cv2.multiply(picture, self._window, scale=1 / 255), self._deck), (0, 0), 0.9)
+
+    def _travel(self, start, end):
+        """About the furthest that a corner moves."""
+        return abs(end[1] - start[1]).max() + abs(end[0] - start[0]).max() * self._size / 2
 
     def _project(self, point):
         return point[:2] * self._focal / (point[2] + self._depth) + SIDE / 2
 
-    def _trace_die(self, turn, centre):
-        """The pixels that it covers, and their colours."""
+    def _trace_die(self, turn, centre, stride):
+        """The box around it, its picture there, and which pixels it covers. None if it is out of view."""
         turn, centre = np.reshape(turn, (3, 3)), np.array(centre)
         outline = self._project((centre + self._size * CORNERS @ turn.T).T)
         (x0, y0), (x1, y1) = np.clip([outline.min(1), outline.max(1) + 2], 0, SIDE).astype(int)
+        if x0 == x1 or y0 == y1:
+            return None
+        grid = self._rays[:, y0:y1:stride, x0:x1:stride]
         eye = ((np.array([0, 0, -self._depth]) - centre) @ turn / (self._size / 2)).astype(np.float32)
-        rays = turn.T.astype(np.float32) @ self._rays[:, y0:y1, x0:x1].reshape(3, -1) + np.float32(1e-9)
+        rays = turn.T.astype(np.float32) @ grid.reshape(3, -1) + np.float32(1e-9)
         pixels, points, axis, on_corner = _hits(eye, rays, self._ball)
         rows = np.arange(len(points))
         sign = np.sign(points[rows, axis]).astype(int)
@@ -111,8 +121,15 @@ class Camera:
         height = centre[2] + points @ turn[2] * self._size / 2
         light = (0.72 + 0.28 * np.clip(downward, 0, 1)) / (1 + (np.maximum(height, 0) / LIGHT_REACH) ** 2)
         colours = self._faces[FACE_AT[axis, (sign + 1) // 2], u, v]
-        y, x = np.divmod(pixels, max(1, x1 - x0))
-        return (y + y0) * SIDE + x + x0, (colours * light[:, None]).astype(np.uint8)
+        patch = np.zeros((grid[0].size, 4), np.uint8)
+        patch[pixels] = np.column_stack([colours * light[:, None], np.ones_like(light)])
+        patch = cv2.resize(patch.reshape(*grid.shape[1:], 4), (x1 - x0, y1 - y0), interpolation=cv2.INTER_NEAREST)
+        return np.s_[y0:y1, x0:x1], cv2.cvtColor(patch, cv2.COLOR_RGBA2RGB), cv2.extractChannel(patch, 3)
+
+
+def _height(die):
+    (_, centre), _ = die
+    return centre[2]
 
 
 def _painted_faces(rng):
@@ -141,6 +158,7 @@ def _hits(eye, rays, ball):
     return inside[hit], (eye[:, None] + rays * enter).T[hit], axis[hit], on_ball[hit]
 
 
-def _rounded(poses):
+def _rounded(*instants):
     """To a tenth of a millimetre, so that a still scene is drawn once."""
-    return tuple(np.round(part, 4).tobytes() for pose in poses for part in pose)
+    parts = [part.ravel() for poses in instants for pose in poses for part in pose]
+    return np.concatenate([[], *parts]).round(4).tobytes()

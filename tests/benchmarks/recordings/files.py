@@ -21,6 +21,13 @@ def write_video(folder, pictures, colours, crf, preset="veryfast"):
         video.mux(stream.encode())
 
 
+def borrow_video(folder, other):
+    """`other` is the folder that holds it, from this one."""
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / "camera.mp4").unlink(missing_ok=True)
+    (folder / "camera.mp4").symlink_to(other / "camera.mp4")
+
+
 def write_sound(folder, sound):
     soundfile.write(folder / "microphone.flac", sound, RATE)
 

@@ -5,6 +5,7 @@ import numpy as np
 from benchmarks.recordings.shots import EMPTY, EXPOSURE, FPS, Shot
 
 HABITS = ["plate", "slam", "shake", "plate", "drop"]  # by seed; the plate is the way that the cup is built for
+HANDED_ON = "handed on"  # as the plate, but the base stays and only the shaker goes round
 SLAM, DOCK = 4.0, 3.1  # the strength of their clicks
 FINGERS_RISE = 0.35  # seconds
 
@@ -108,7 +109,15 @@ def _spurt(tray):
 
 def carry(tray, shaken):
     """The cup leaves the base on its clear plate, is shaken or only looked into, and comes back another way round."""
+    take_away(tray)
+    bring_back(tray, shaken)
+
+
+def take_away(tray):
     _travel(tray, 0, 1)
+
+
+def bring_back(tray, shaken):
     gone = len(tray.shots)
     if shaken:
         shake(tray, tray.rng.integers(1, 3))

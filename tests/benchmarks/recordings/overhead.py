@@ -8,7 +8,7 @@ from benchmarks.recordings import files
 from benchmarks.recordings.climb import LADDERS, NAMES, climb, verdict
 from benchmarks.recordings.room import mix
 from benchmarks.recordings.shots import FPS
-from benchmarks.recordings.voices import backgrounds, labelled_clips, seconds_of
+from benchmarks.recordings.voices import backgrounds, clips_for, seconds_of
 
 WIDTH, HEIGHT, CUP_RADIUS = 800, 600, 190
 MIDDLE = np.array([WIDTH, HEIGHT]) / 2
@@ -59,7 +59,7 @@ def _pictures(places, photo, rng):
 
 def make_round(folder, seed, voices, photos):
     """In one round of three nobody presses the button."""
-    rng, clips = np.random.default_rng(seed), labelled_clips(voices)
+    rng, clips = np.random.default_rng(seed), clips_for(seed, voices)
     rows = [row for row in labels(photos) if len(row["top"]) == 2 and row["view"] == "above"]
     row, rules, players = rows[rng.integers(len(rows))], list(LADDERS)[seed % 2], NAMES[:4]
     chosen, room = climb(clips, rules, rng.integers(1, 4), rng), ("quiet", "talk")[seed // 2 % 2]

@@ -3,7 +3,8 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy.signal import butter, fftconvolve, sosfilt
+import soxr
+from scipy.signal import butter, fftconvolve, firwin2, sosfilt
 
 from benchmarks.recordings.voices import RATE, load, seconds_of, speech
 
@@ -21,14 +22,18 @@ class Room(NamedTuple):
 ROOMS = {"quiet": Room(0.4, 30, False, False), "talk": Room(0.6, 18, True, False), "bar": Room(0.8, 10, True, True)}
 
 
-def mix(name, seconds, said, clicks, background, rng):
-    """`said` holds (time, seat, clip), and `clicks` (time, strength)."""
+def mix(name, seconds, said, clicks, background, rng, seated=True):
+    """`said` holds (time, seat, clip), and `clicks` (time, strength). Unless `seated`, only a voice tells a seat."""
     room, track = ROOMS[name], np.zeros(int((seconds + 8) * RATE))
     seats = [_path_from_seat(room, rng) for _ in range(SEATS)]
+
+    def heard(sound, seat):
+        return fftconvolve(sound, seats[seat]) if seated else from_anywhere(sound, room, rng)
+
     for at, seat, clip in said:
-        _add(track, at, fftconvolve(speech(clip), seats[seat]))
+        _add(track, at, heard(speech(clip), seat))
     spans = [(at, at + seconds_of(clip)) for at, _, clip in said]
-    for at, sound in _talk(room, seconds, spans, background.talk, seats, rng):
+    for at, sound in _talk(room, seconds, spans, background.talk, heard, rng):
         _add(track, at, sound)
     for at, strength in clicks:
         _add(track, at, _click(strength, rng))
@@ -37,7 +42,20 @@ def mix(name, seconds, said, clicks, background, rng):
     for noise in [load(pool[rng.integers(len(pool))]) for pool in pools]:
         looped = np.resize(np.roll(noise, rng.integers(len(noise))), len(track))
         track += looped / looped.std() * 10 ** (-room.quieter / 20) / np.sqrt(len(pools))
+    return recorded(track)
+
+
+def recorded(track):
     return np.clip(sosfilt(butter(2, 120, "high", fs=RATE, output="sos"), track) * 0.05, -1, 1)
+
+
+def from_anywhere(sound, room, rng):
+    """With a pace and pitch, a colouring, a path through the room and a level of its own."""
+    sound = soxr.resample(sound, RATE, RATE * rng.uniform(0.97, 1.03))
+    colouring = firwin2(65, [0, 250, 600, 1500, 3500, RATE / 2], 10 ** (rng.uniform(-4, 4, 6) / 20), fs=RATE)
+    coloured = fftconvolve(sound, colouring, "same")
+    level = sound.std() / coloured.std() * 10 ** (rng.uniform(-1, 1) / 20)
+    return fftconvolve(coloured * level, _path_from_seat(room, rng))
 
 
 def _add(track, at, sound):
@@ -55,7 +73,7 @@ def _path_from_seat(room, rng):
     return response / np.linalg.norm(response) * 10 ** (rng.uniform(-2, 2) / 20)
 
 
-def _talk(room, seconds, spans, lines, seats, rng):
+def _talk(room, seconds, spans, lines, heard, rng):
     """Each line of talk, and when it begins. A talker mostly breaks off for what is said in `spans`."""
     at = rng.uniform(0, 1)
     while room.talking and at < seconds:
@@ -66,12 +84,12 @@ def _talk(room, seconds, spans, lines, seats, rng):
             cut = int((clash[0] - rng.uniform(0.15, 0.6) - at) * RATE)
             if cut > RATE // 2:
                 faded = line[:cut] * np.minimum(1, np.arange(cut)[::-1] / 1600)
-                yield at, fftconvolve(faded, seats[rng.integers(SEATS)])
+                yield at, heard(faded, rng.integers(SEATS))
             at = max(at, clash[1]) + rng.uniform(0.15, 1.0)
         else:
-            heard = fftconvolve(line, seats[rng.integers(SEATS)])
+            sound = heard(line, rng.integers(SEATS))
             decibels = rng.uniform(-10, -6) if clash else rng.uniform(-6, 1)
-            yield at, heard * 10 ** (decibels / 20)
+            yield at, sound * 10 ** (decibels / 20)
             at = end + rng.exponential(1.2) + 0.1
 
 

@@ -9,6 +9,7 @@ CUP_RADIUS, CUP_HEIGHT, STEP = 0.035, 0.08, 0.0005
 GRAVITY = np.array([0, 0, -9.81])
 LINEAR = np.array([0, 1, 2, 6, 7, 8])  # of the twelve velocities
 AUDIBLE_JOLT = 0.06
+STRIDE = 4  # steps between looks at the push, and for a click
 
 
 def _model(size, rng):
@@ -57,16 +58,16 @@ class Tray:
     def run(self, seconds, push=lambda gone: (0, 0, 0), cup=None):
         """`push` is the base's acceleration, and `cup` how far the cup is off, each by the share of the time gone."""
         count = max(1, round(seconds * FPS))
-        steps, shutter_opens = round(1 / FPS / STEP), round((1 / FPS - EXPOSURE) / STEP)
+        steps, shutter_opens = round(1 / FPS / STEP), round((1 / FPS - EXPOSURE) / STEP) // STRIDE * STRIDE
         gravity, speeds = self._model.opt.gravity, self._data.qvel
         for frame in range(count):
             self.cup_off = cup(frame / count) if cup else self.cup_off
             first = self.poses()
             if np.any(push((frame + 0.5) / count)) or not self._resting():
-                for step in range(steps):
+                for step in range(0, steps, STRIDE):
                     gravity[:] = GRAVITY - push((frame + step / steps) / count)
                     before = speeds[LINEAR]
-                    mujoco.mj_step(self._model, self._data)
+                    mujoco.mj_step(self._model, self._data, min(STRIDE, steps - step))
                     if (jolt := abs(speeds[LINEAR] - before).max()) > AUDIBLE_JOLT:
                         self.clicks.append((self.now + step * STEP, jolt))
                     if step == shutter_opens:

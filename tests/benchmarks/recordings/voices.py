@@ -9,6 +9,9 @@ import soundfile
 from benchmarks.material import labels, sounds_in
 
 RATE = 16000
+HELD_OUT_FROM = 1000  # seeds from here on have other speakers than those below, so that nothing is tuned on them
+HELD_OUT_SYNTHETIC = ["em_santa", "if_sara", "im_nicola", "hf_alpha", "hm_omega", "pf_dora"]
+_HELD_OUT = {*HELD_OUT_SYNTHETIC, "avatar_co", "bingo-01", "boostudy-01", *(f"digits-{n}" for n in range(15, 31))}
 CRIES = ["mentira", "levanto", "no me lo creo", "a ver, levanto"]
 
 
@@ -20,6 +23,12 @@ class Background(NamedTuple):
 
 def labelled_clips(voices):
     return [row | {"file": voices / "clips" / row["file"]} for row in labels(voices / "clips")]
+
+
+def clips_for(seed, voices):
+    """Those of the seed's half of the speakers, or all of them if they are none that we know."""
+    clips = labelled_clips(voices)
+    return [clip for clip in clips if (clip["speaker"] in _HELD_OUT) == (seed >= HELD_OUT_FROM)] or clips
 
 
 def backgrounds(voices, clips):

@@ -14,6 +14,8 @@ class Replayed:
     name: str
     truth: dict
     answer: dict
+    lines: tuple = ()  # the cup's account for a person
+    inputs: tuple = ()  # each as (onset, arrival, input)
 
 
 def recordings_in(folder):

@@ -3,7 +3,7 @@
 import soundfile
 
 from benchmarks.recordings import espeak
-from benchmarks.recordings.voices import CRIES, RATE
+from benchmarks.recordings.voices import CRIES, RATE, seconds_of
 
 
 class Cast:
@@ -11,11 +11,16 @@ class Cast:
 
     def __init__(self, clips, rules, players, scratch, rng):
         self._rules, self._players, self._scratch, self._rng = rules, players, scratch, rng
-        self._clips = clips
+        self._clips, self.said = clips, []
         speakers = rng.permutation(sorted({clip["speaker"] for clip in clips}))
         self._player_of = {speaker: players[n % len(players)] for n, speaker in enumerate(speakers)}
 
-    def line(self, beat):
+    def speak(self, beat, at):
+        file, text = self._line(beat)
+        self.said.append((at, self._players.index(beat["player"]), file))
+        return seconds_of(file), {"text": text, "clip": file.name}
+
+    def _line(self, beat):
         """The sound's file, and its words."""
         clips = [clip for clip in self._clips if self._fits(clip, beat)]
         if clips := [clip for clip in clips if self._player_of[clip["speaker"]] == beat["player"]] or clips:

@@ -1,4 +1,4 @@
-"""What is to happen in each round. Six nights in a row, from a multiple of six, hold every ending and incident."""
+"""What is to happen in each round of a night, which is short and all trouble, or of an evening, which is neither."""
 
 import random
 from dataclasses import dataclass
@@ -6,6 +6,7 @@ from enum import StrEnum
 from itertools import cycle
 
 NIGHTS_IN_A_DEAL, ROUNDS = 6, 4
+EVENING, ROUNDS_AWAY = 20, 3
 
 
 class Ending(StrEnum):
@@ -35,6 +36,15 @@ class Incident(StrEnum):
     CORRECTION = "correction"
 
 
+class Departure(StrEnum):
+    """From the order of play, and nobody tells the cup."""
+
+    WRONG_OPENER = "wrong opener"
+    LEAVES = "somebody leaves"
+    SKIPPED = "somebody is still away"
+    RETURNS = "somebody comes back"
+
+
 LIFTS = [Ending.BUTTON, Ending.CRY, Ending.SILENT, Ending.LEANING]
 SPECIALS = [Ending.SPECIAL_BY_BUTTON, Ending.SPECIAL_BY_HAND, Ending.RULETA_ON_WINDOW, Ending.RULETA_OFF_WINDOW]
 _IN_BOTH = [*LIFTS, Ending.DUEL_GIVEN_UP, Ending.NEW_ROUND]
@@ -47,11 +57,11 @@ ENDINGS = {
 @dataclass(frozen=True)
 class Plan:
     ending: Ending
-    incidents: tuple[Incident, ...]
+    incidents: tuple[Incident | Departure, ...]
 
 
 def plan_night(seed):
-    """The rule set, and a plan for each round."""
+    """The rule set, and a plan for each round. Six nights, from a multiple of six, hold every ending and incident."""
     deal, place = divmod(seed, NIGHTS_IN_A_DEAL)
     rules = list(ENDINGS)[seed % 2]
     rng = random.Random(f"{rules} {deal}")
@@ -64,3 +74,20 @@ def plan_night(seed):
             incidents[number].append(incident)
     plans = [Plan(ending, tuple(its)) for ending, its in zip(endings, incidents, strict=True)]
     return rules, plans[place // 2 * ROUNDS :][:ROUNDS]
+
+
+def plan_evening(seed, rounds=EVENING):
+    """Every twenty rounds hold each incident, departure and ending once. The others are plain lifts."""
+    rules, rng, plans = list(ENDINGS)[seed % 2], random.Random(f"evening {seed}"), []
+    while len(plans) < rounds:
+        endings = [*dict.fromkeys(ENDINGS[rules]), Ending.CRY]
+        endings = rng.sample(endings + [Ending.BUTTON] * (EVENING - len(endings)), EVENING)
+        happenings = [[] for _ in endings]
+        leaves = rng.randrange(1, EVENING - ROUNDS_AWAY)
+        absence = [Departure.LEAVES, *[Departure.SKIPPED] * (ROUNDS_AWAY - 1), Departure.RETURNS]
+        for number, departure in enumerate(absence, leaves):
+            happenings[number].append(departure)
+        for happening in (Departure.WRONG_OPENER, *Incident):
+            rng.choice(happenings[happening is Departure.WRONG_OPENER :]).append(happening)
+        plans += [Plan(ending, tuple(its)) for ending, its in zip(endings, happenings, strict=True)]
+    return rules, plans[:rounds]

@@ -1,12 +1,13 @@
 """Writes what the players do, beat by beat. The engine's referee says what is legal, and what comes of it.
 
-A beat is a dict with `what`, the `player`, and its details. A result hangs on the first beat that brings it about.
+A beat is a dict with `what`, the `player` who does it, and its details.
+A result hangs on the first beat that brings it about.
 """
 
 import random
 from dataclasses import dataclass, field
 
-from benchmarks.recordings.night.plan import LIFTS, SPECIALS, Ending, Incident, Plan
+from benchmarks.recordings.night.plan import LIFTS, SPECIALS, Departure, Ending, Incident, Plan
 from kinito.engine import Referee, load_rules
 from kinito.engine.claims import Claim
 from kinito.engine.dice import KINITOS
@@ -24,6 +25,8 @@ class Round:
     plan: Plan
     beats: list = field(default_factory=list)
     lines: list = field(default_factory=list)  # as `kinito referee` reads them
+    opener: str = ""
+    away: str | None = None
 
 
 def write_night(rules, players, plans, seed):
@@ -38,10 +41,11 @@ class _Writer:
         self.rules, self.players, self.rng = load_rules(rules), players, rng
         self.referee = Referee(self.rules, players)
         self._names = {player["id"]: player["name"] for player in self.referee.view()["players"]}
-        self._round = None
+        self._round = self._away = self._actor = None
 
     def write(self, plan):
         self._round = Round(plan)
+        self._depart(plan.incidents)
         self._climb(plan)
         if plan.ending in LIFTS:
             self._lift(plan.ending)
@@ -49,17 +53,30 @@ class _Writer:
             self._special(plan.ending)
         elif plan.ending is Ending.NEW_ROUND:
             self._beat("distraction")
-            self._play("anula", self._say("new round", text="nueva ronda", player=self.rng.choice(self.players)))
+            self._play("anula", self._say("new round", text="nueva ronda", player=self.rng.choice(self._present())))
         elif self.rules.open_duel:
             self._open_duel(plan.ending)
         else:
             self._closed_duel(plan.ending)
         return self._round
 
+    def _depart(self, happenings):
+        if Departure.RETURNS in happenings:
+            self._play(f"vuelve {self._away}")
+            self._away = None
+        if Departure.WRONG_OPENER in happenings:
+            self._play(f"le toca {self._another()}")
+        if Departure.LEAVES in happenings:  # one whom the cup would soon have reached
+            seat = self.players.index(self._holder()) + self.rng.choice([1, 1, 2])
+            self._away = self.players[seat % len(self.players)]
+            self._play(f"ausente {self._away}")
+        self._round.opener, self._round.away = self._holder(), self._away
+
     def _climb(self, plan):
-        needs_claim = plan.incidents or plan.ending in (*LIFTS, Ending.NEW_ROUND)
+        incidents = [incident for incident in plan.incidents if isinstance(incident, Incident)]
+        needs_claim = incidents or plan.ending in (*LIFTS, Ending.NEW_ROUND)
         turns = self.rng.choice([1, 2, 2, 3] if needs_claim else [0, 1])
-        turn_of = {incident: self.rng.randrange(turns) for incident in plan.incidents}
+        turn_of = {incident: self.rng.randrange(turns) for incident in incidents}
         passed = Incident.UNTHROWN_PASS in turn_of
         for turn in range(turns):
             incidents = {incident for incident, its_turn in turn_of.items() if its_turn == turn}
@@ -91,7 +108,7 @@ class _Writer:
         if Incident.CORRECTION in incidents:
             self._say("slip", claim=str(min(slips, key=lambda slip: self._distance(slip, claim))))
         self._claim(str(claim), "correction" if Incident.CORRECTION in incidents else "claim")
-        self._beat("hand over")
+        self._hand_over()
         if Incident.ECHO in incidents:
             self._say("echo", claim=claim.rung)
 
@@ -114,7 +131,7 @@ class _Writer:
         standing = self.referee.view()["claim"]
         claim = str(self.rng.choice([claim for claim in self._claims_leaving_room(0) if not claim.rising][:2]))
         self._claim(claim, "pass", **({"text": "lo paso"} if claim == standing else {}))
-        self._beat("hand over")
+        self._hand_over()
 
     def _lift(self, way):
         first = len(self._round.beats)
@@ -144,14 +161,14 @@ class _Writer:
         self._throw(self.rng.choice([KINITOS, MISSES]))
         self._beat("look")
         self._send_kinito()
-        self._beat("hand over")
+        self._hand_over()
         if ending is Ending.KINITO_LIFTED:
             self._lift(Ending.LEANING)
             return
         for _ in range(self.rng.choice([1, 2]) if ending is Ending.DUEL_LIFTED else 0):
             self._throw_keeping_one(finds_kinito=self.rng.random() < 0.5)
             self._claim("kinito", "return")
-            self._beat("hand over")
+            self._hand_over()
         if ending is Ending.DUEL_LIFTED:
             self._lift(Ending.BUTTON)
         else:
@@ -170,10 +187,10 @@ class _Writer:
         self._throw(MISSES if ending is Ending.FALSE_OPEN_KINITO else KINITOS)
         self._beat("look")
         self._send_kinito()
-        self._beat("uncover")
+        self._beat("uncover", self._actor)
         if ending is Ending.FALSE_OPEN_KINITO:
             return
-        self._beat("hand over")
+        self._hand_over()
         if ending is Ending.DUEL_GIVEN_UP:
             self._throw_in_the_open(PLAIN)
             self._give_up()
@@ -181,13 +198,13 @@ class _Writer:
         for _ in range(self.rng.randrange(2)):
             self._throw_in_the_open(PLAIN)
         self._throw_in_the_open(KINITOS)
-        self._beat("hand over")
+        self._hand_over()
         while self.referee.view()["duel"]:
             self._throw_in_the_open(PLAIN)
 
     def _throw_in_the_open(self, among):
         self._throw(among)
-        self._beat("uncover")
+        self._beat("uncover", self._actor)
 
     def _send_kinito(self):
         target = f" para {self._another()}" if self.rng.random() < 0.4 else ""
@@ -202,7 +219,11 @@ class _Writer:
         return dice
 
     def _claim(self, claim, role, **wording):
-        self._play(f"canta {claim}", self._say(role, claim=claim, **wording))
+        standing = self.referee.view()["claim"]
+        self._play(f"canta {claim}", self._say(role, claim=claim, against=standing, **wording))
+
+    def _hand_over(self):
+        self._beat("hand over", self._actor, to=self._holder())
 
     def _say(self, role, **details):
         return self._beat("say", role=role, **details)
@@ -211,7 +232,8 @@ class _Writer:
         self._round.beats.append({"what": what, "player": player or self._holder(), **details})
         return self._round.beats[-1]
 
-    def _play(self, line, beat):
+    def _play(self, line, beat=None):
+        self._actor = self._holder()
         self._round.lines.append(line)
         for event in self.referee.play(line):
             if result := self._result(event):
@@ -232,7 +254,10 @@ class _Writer:
         return self._names[self.referee.view()["turn"]]
 
     def _another(self):
-        return self.rng.choice([player for player in self.players if player != self._holder()])
+        return self.rng.choice([player for player in self._present() if player != self._holder()])
+
+    def _present(self):
+        return [player for player in self.players if player != self._away]
 
     def _height(self, dice):
         return self.rules.height(rung) if (rung := self.rules.worth(dice)) else -1

@@ -5,16 +5,21 @@ import numpy as np
 from benchmarks.recordings import files, hands
 from benchmarks.recordings.night import loaded
 from benchmarks.recordings.shots import FPS, Shot
-from benchmarks.recordings.voices import seconds_of
 
 OUT_OF_SIGHT = 0.5  # metres from the window
 
 
 class Stage:
-    def __init__(self, tray, habit, players, cast):
-        self._tray, self._habit, self._players, self._cast = tray, habit, players, cast
-        self._has_dice = True
-        self.said, self.presses = [], []
+    def __init__(self, tray, habit, speak):
+        """`speak(beat, at)` gives the seconds that a saying takes, and its details for the timeline."""
+        self._tray, self._speak = tray, speak
+        self._hands_on_shaker, self._habit = habit == hands.HANDED_ON, "plate" if habit == hands.HANDED_ON else habit
+        self._has_dice, self._shaker_is_away = True, False
+        self.presses = []
+
+    @property
+    def now(self):
+        return self._tray.now
 
     def act(self, beat):
         """The beat, with its times and whatever else the acting settled."""
@@ -24,7 +29,7 @@ class Stage:
 
     def wait(self, shortest, longest):
         seconds = self._tray.rng.uniform(shortest, longest)
-        if self._has_dice:
+        if self._has_dice and not self._shaker_is_away:
             self._tray.run(seconds)
         else:
             hands.wait_empty(self._tray, seconds)
@@ -37,7 +42,7 @@ class Stage:
             loaded.load(tray, since, die, sum(beat["dice"]) - beat["kept"])
         else:
             self._until(self._throw_both)
-            self._has_dice = True
+            self._has_dice, self._shaker_is_away = True, False
             for die, face in enumerate(beat["dice"] or ()):
                 loaded.load(tray, since, die, face)
             if beat["dice"] is None:
@@ -48,7 +53,10 @@ class Stage:
 
     def _throw_both(self):
         tray = self._tray
-        if not self._has_dice and self._habit == "slam":
+        if self._shaker_is_away:
+            tray.cup_off = 0.0
+            hands.bring_back(tray, shaken=True)
+        elif not self._has_dice and self._habit == "slam":
             hands.slam(tray)
         elif not self._has_dice:
             hands.drop_and_cover(tray)
@@ -102,16 +110,19 @@ class Stage:
         self.wait(0.2, 1.5)
 
     def _say(self, beat):
-        file, text = self._cast.line(beat)
-        self.said.append((self._tray.now, self._players.index(beat["player"]), file))
+        seconds, details = self._speak(beat, self._tray.now)
         if beat["role"] != "cry":  # a cry goes with the lift
-            self.wait(seconds_of(file) + 0.1, seconds_of(file) + 0.6)
-        return {"text": text, "clip": file.name}
+            self.wait(seconds + 0.1, seconds + 0.6)
+        return details
 
     def _hand_over(self, _):
         """A base is pushed across the table, but a shaker's base stays in the middle about half the time."""
         tray, dice = self._tray, self._tray.top()
-        if self._habit != "plate" or tray.rng.random() < 0.5:
+        if self._hands_on_shaker:
+            if not self._shaker_is_away:
+                hands.take_away(tray)
+            self._shaker_is_away = True
+        elif self._habit != "plate" or tray.rng.random() < 0.5:
             self._until(lambda: hands.slide(tray), lambda: tray.top() == dice)
         self.wait(0.3, 2.0)
 
@@ -120,7 +131,8 @@ class Stage:
 
     def _uncover(self, _):
         self.wait(0.1, 0.6)
-        hands.lift_cup(self._tray)
+        if not self._shaker_is_away:
+            hands.lift_cup(self._tray)
         self.wait(1.2, 2.2)
 
     def _distraction(self, _):

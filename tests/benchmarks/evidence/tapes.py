@@ -1,0 +1,129 @@
+"""A tape is every call that one sense made on the table's inbox, with its time. Playing it takes no sensing."""
+
+import hashlib
+import pickle
+from functools import cache
+from pathlib import Path
+
+import kinito.firmware
+import kinito.vision
+from kinito.engine import phrases
+
+FIRMWARE, VISION = Path(kinito.firmware.__file__).parent, Path(kinito.vision.__file__).parent
+SOURCES = {
+    "sight": [VISION, FIRMWARE / "senses/eye.py"],
+    "hearing": [FIRMWARE / "voice", FIRMWARE / "senses/ear.py", Path(phrases.__file__)],
+    "model": [FIRMWARE / "voice/whisper", FIRMWARE / "voice/recogniser.py"],
+}
+
+
+class Taping:
+    """Stands between a sense and the inbox."""
+
+    def __init__(self, inbox):
+        self._inbox, self._reported, self.tape = inbox, None, []
+
+    def note(self, call, *details):
+        self.tape.append((self._inbox.clock(), call, *details))
+
+    def expect(self, since):
+        ticket = self._inbox.expect(since)
+        self.note("expect", since, ticket)
+        return ticket
+
+    def withdraw(self, ticket):
+        self.note("withdraw", ticket)
+        self._inbox.withdraw(ticket)
+
+    def put(self, message, began, ticket=None):
+        self.note("put", message, began, ticket)
+        return self._inbox.put(message, began, ticket)
+
+    def report(self, *health):
+        if health != self._reported:
+            self._reported = health
+            self.note("report", *health)
+        self._inbox.report(*health)
+
+
+class Playback:
+    """Stands in for the sense that made a tape."""
+
+    calibration_progress = None
+
+    def __init__(self, tape, inbox):
+        self._tape, self._inbox, self._tickets, self._in_view = tape, inbox, {}, None
+
+    def cues(self):
+        for at, *call in self._tape:
+            yield at, lambda call=call: self._repeat(*call)
+
+    def follow(self, news):
+        """A tape cannot heed the game."""
+
+    def look(self):
+        return self._in_view
+
+    def _repeat(self, *call):
+        match call:
+            case "expect", since, ticket:
+                self._tickets[ticket] = self._inbox.expect(since)
+            case "withdraw", ticket:
+                self._inbox.withdraw(self._tickets.pop(ticket, 0))
+            case "put", message, began, ticket:
+                self._inbox.put(message, began, self._tickets.pop(ticket, None))
+            case "report", *health:
+                self._inbox.report(*health)
+            case "in view", landed:
+                self._in_view = landed
+
+
+@cache
+def fingerprint(part):
+    """Of the code and the weights that this part of the senses runs on."""
+    files = [file for source in SOURCES[part] for file in (sorted(source.rglob("*")) or [source]) if file.is_file()]
+    used = [file for file in files if not {"training", "__pycache__"} & set(file.parts) and file.suffix != ".md"]
+    return hashlib.sha256(b"".join(file.read_bytes() for file in used)).hexdigest()[:8]
+
+
+def load(folder, name, part, stale=False):
+    """What today's code made, or None. With `stale`, the newest will do, whichever code made it."""
+    kept = sorted(folder.glob(f"{name}-{'?' * 8}.pickle"), key=lambda file: -file.stat().st_mtime)
+    found = [file for file in kept if file.stem.endswith(fingerprint(part))] or kept * stale
+    return pickle.loads(found[0].read_bytes()) if found else None
+
+
+def save(folder, name, part, kept):
+    unfinished = folder / f"{name}.part"
+    unfinished.write_bytes(pickle.dumps(kept))
+    unfinished.replace(folder / f"{name}-{fingerprint(part)}.pickle")
+
+
+class Remembering:
+    """A recogniser that is not asked twice about the same sound."""
+
+    def __init__(self, recogniser, answers):
+        self._recogniser, self.answers = recogniser, answers
+
+    def __getattr__(self, name):
+        if not callable(method := getattr(self._recogniser, name)):
+            return method
+
+        def remembered(*arguments):
+            key = hashlib.sha256(b"|".join([name.encode(), *map(_as_bytes, arguments)])).digest()
+            if key not in self.answers:
+                self.answers[key] = method(*arguments)
+            return self.answers[key]
+
+        return remembered
+
+
+def _as_bytes(argument):
+    if hasattr(argument, "tobytes"):
+        return argument.tobytes()
+    return _digest_of_set(argument) if isinstance(argument, frozenset) else pickle.dumps(argument)
+
+
+@cache
+def _digest_of_set(items):
+    return hashlib.sha256(repr(sorted(items)).encode()).digest()

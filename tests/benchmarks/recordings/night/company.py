@@ -1,0 +1,98 @@
+"""An evening's players, who each keep one voice."""
+
+from collections import defaultdict
+from enum import StrEnum
+from itertools import cycle
+
+import numpy as np
+import soundfile
+
+from benchmarks.recordings import kokoro
+from benchmarks.recordings.climb import PAIRS, SUMS
+from benchmarks.recordings.night.plan import Ending
+from benchmarks.recordings.night.wording import DIGITS, RISING, in_numbers
+from benchmarks.recordings.voices import HELD_OUT_FROM, HELD_OUT_SYNTHETIC, RATE, speech
+
+SYNTHETIC = ["em_alex", "ef_dora", "hm_psi", "hf_beta", "am_michael", "ff_siwis"]
+
+
+class Voices(StrEnum):
+    REAL = "real"
+    SYNTHETIC = "synthetic"
+    SHARED = "shared"  # real people, of whom one plays two seats
+
+
+def synthetic_voices(seed):
+    return HELD_OUT_SYNTHETIC if seed >= HELD_OUT_FROM else SYNTHETIC
+
+
+class Company:
+    """Real people have only the numbers from one to ten.
+
+    So they name a pair or a rung of decenas by its dice, and leave out whatever moves nothing. A move that cannot be
+    said in numbers goes to the seat's stand-in, a synthetic voice: to the cup, that is a stranger making the move.
+    Seats for which there are not people enough have only their synthetic voice.
+    """
+
+    def __init__(self, voices, seed, rules, players, clips, scratch, rng):
+        self._rules, self._scratch, self._rng = rules, scratch, rng
+        self.synthetic = dict(zip(players, cycle(rng.permutation(synthetic_voices(seed)).tolist())))
+        self._takes, self.people = numbers_by_speaker(clips), {}
+        if voices != Voices.SYNTHETIC:
+            self.people = dict(zip(players, rng.permutation(sorted(self._takes)).tolist(), strict=False))
+        if len({self.voice_of(player) for player in players}) < len(players):
+            raise SystemExit(f"There are not enough {voices} voices for {len(players)} players")
+        if voices == Voices.SHARED:
+            one, other = rng.choice(list(self.people), 2, replace=False).tolist()
+            self.people[other], self.synthetic[other] = self.people[one], self.synthetic[one]
+
+    def voice_of(self, player):
+        return self.people.get(player) or self.synthetic[player]
+
+    def line(self, beat, rounds):
+        """The words and the voice in which it is said, or None if it is left out."""
+        if (person := self.people.get(beat["player"])) and (numbers := self._numbers(beat)):
+            return {"text": " ".join(numbers), "voice": person}
+        if person and not _moves_the_game(beat, rounds):
+            return None
+        return {"text": beat["text"], "voice": self.synthetic[beat["player"]]}
+
+    def sound(self, text, voice):
+        """Its file."""
+        return self._spliced(voice, text.split()) if voice in self._takes else kokoro.say(text, voice)
+
+    def _numbers(self, beat):
+        if "claim" not in beat or beat["role"] in ("slip", "correction") or beat["text"] == "lo paso":
+            return None
+        rung = beat["claim"].removesuffix(RISING)
+        allows_a_pass = self._rules == "decenas" and rung in PAIRS and rung != beat["claim"]
+        return None if allows_a_pass else in_numbers(rung)
+
+    def _spliced(self, person, numbers):
+        takes = [self._rng.choice(self._takes[person][number]) for number in numbers]
+        if len(takes) == 1:
+            return takes[0]
+        file = self._scratch / f"{'+'.join(take.stem for take in takes)}.wav"
+        sound = np.concatenate([speech(take) for take in takes])
+        soundfile.write(file, sound / abs(sound).max() * 0.7, RATE)
+        return file
+
+
+def _moves_the_game(beat, rounds):
+    """Or is meant to mislead the cup, as a heckle is."""
+    if beat["role"] == "cry":
+        return [each["ending"] for each in rounds if each["began"] <= beat["at"]][-1] == Ending.CRY
+    return beat["role"] not in ("talk", "special")
+
+
+def numbers_by_speaker(clips):
+    """Of the people who say each sum more than once, so that not every claim of it is the same take."""
+    takes = defaultdict(lambda: defaultdict(list))
+    for clip in clips:
+        if clip["kind"] == "human":
+            takes[clip["speaker"]][clip["text"]].append(clip["file"])
+    return {
+        speaker: said
+        for speaker, said in takes.items()
+        if all(said[digit] for digit in DIGITS) and all(len(said[total]) > 1 for total in SUMS.values())
+    }
