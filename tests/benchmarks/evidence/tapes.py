@@ -13,7 +13,7 @@ FIRMWARE, VISION = Path(kinito.firmware.__file__).parent, Path(kinito.vision.__f
 SOURCES = {
     "sight": [VISION, FIRMWARE / "senses/eye.py"],
     "hearing": [FIRMWARE / "voice", FIRMWARE / "senses/ear.py", Path(phrases.__file__)],
-    "model": [FIRMWARE / "voice/whisper", FIRMWARE / "voice/recogniser.py"],
+    "model": [FIRMWARE / "voice/whisper", FIRMWARE / "voice/data", FIRMWARE / "voice/recogniser.py"],
 }
 
 
