@@ -26,7 +26,7 @@ def page_routes(cup: Cup, simulated: bool) -> Blueprint:
             "scoreboard.html",
             facts=_facts() | {"code": code, "codeLength": len(cup.code)},
             simulated=simulated,
-            modules=sorted(path.relative_to(_SCRIPTS).as_posix() for path in _SCRIPTS.rglob("*.js")),
+            modules=_first_modules(),
             styles=sorted(path.name for path in (_STATIC / "css").glob("*.css")),
         )
 
@@ -40,6 +40,12 @@ def page_routes(cup: Cup, simulated: bool) -> Blueprint:
         return jsonify(joined=True)
 
     return pages
+
+
+def _first_modules() -> list[str]:
+    """Those in `on_demand/` are fetched when they are first used."""
+    paths = (path.relative_to(_SCRIPTS) for path in _SCRIPTS.rglob("*.js"))
+    return sorted(path.as_posix() for path in paths if path.parts[0] != "on_demand")
 
 
 @cache

@@ -7,13 +7,8 @@ from playwright.sync_api import expect
 
 from kinito.engine import actions
 from kinito.firmware.table import race
-from support.pages import PORTRAIT, catch_up, from_menu, open_seat, press, put_to_the_referee
+from support.pages import PORTRAIT, catch_up, check_in_sight, from_menu, open_seat, press, put_to_the_referee
 from support.two_phones import TwoPhones, jpeg
-
-WHO_DRINKS_IS_IN_SIGHT = """() => {
-  const { left, right, top, bottom } = document.querySelector(".drinkers li").getBoundingClientRect();
-  return [top + 8, bottom - 8].every((y) => document.elementFromPoint((left + right) / 2, y)?.closest(".drinkers"));
-}"""
 
 
 @pytest.fixture
@@ -51,7 +46,7 @@ def test_no_slip_in_play_puts_a_drink_on_the_wrong_friend(table):
     table.pick_dice(one, 6, 6)
     expect(two.locator(".sheet")).to_be_hidden()
     table.both_show(".note", "Caro se quita 1 vaso")
-    assert one.evaluate(WHO_DRINKS_IS_IN_SIGHT)
+    check_in_sight(one, ".drinkers li")
 
     # Dani claims; Ana throws, and thinks better of it.
     cup.land(3, 5)

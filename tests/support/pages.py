@@ -7,11 +7,14 @@ from contextlib import contextmanager
 import pytest
 
 PORTRAIT, LANDSCAPE, DESKTOP = (360, 640), (640, 360), (1280, 800)
+SHORT = (360, 560)  # under a browser's own bars
 # Under this name the page is plain http to the browser, as it is to a phone. `localhost` would be trusted like https.
 PLAIN_HOST = "cup.test"
 
 _NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
 _FLAGS = ("--disable-gpu", "--disable-quic", "--no-proxy-server", f"--host-resolver-rules=MAP {PLAIN_HOST} 127.0.0.1")
+
+_HURRY = "document.body.classList.remove('settling'); dispatchEvent(new Event('resize'))"
 
 _LAYOUT_FAULTS = """() => {
   for (const animation of document.getAnimations()) animation.finish();
@@ -37,6 +40,11 @@ _LAYOUT_FAULTS = """() => {
   return faults;
 }"""
 
+_OUT_OF_SIGHT = """(elements) => elements.filter((element) => {
+  const { left, right, top, bottom } = element.getBoundingClientRect();
+  return [top + 2, bottom - 2].some((y) => !element.contains(document.elementFromPoint((left + right) / 2, y)));
+}).map((element) => element.outerHTML.slice(0, 160))"""
+
 
 @contextmanager
 def chromium():
@@ -55,7 +63,7 @@ def chromium():
 
 def press(page, name, within=None):
     """Cuts short the moment for which the page ignores taps after a change: a night of them would add up."""
-    page.evaluate("document.body.classList.remove('settling')")
+    page.evaluate(_HURRY)
     (page.locator(within) if within else page).get_by_role("button", name=name, exact=True).click()
 
 
@@ -66,7 +74,7 @@ def from_menu(page, *names):
 
 
 def open_seat(page, name, *names):
-    page.evaluate("document.body.classList.remove('settling')")
+    page.evaluate(_HURRY)
     page.locator(".seat", has_text=name).click()
     for one in names:
         press(page, one, ".sheet")
@@ -92,6 +100,13 @@ def resize(page, size):
 def check_layout(page):
     """Nothing overflows sideways, and every target is at least 44 px."""
     assert page.evaluate(_LAYOUT_FAULTS) == []
+
+
+def check_in_sight(page, selector):
+    """Each of these is wholly on the screen, with nothing over it."""
+    assert page.locator(selector).count()
+    hidden = page.locator(selector).evaluate_all(_OUT_OF_SIGHT)
+    assert not hidden, hidden
 
 
 def check_axe(page):

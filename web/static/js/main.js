@@ -19,7 +19,7 @@ import { calibration, connecting, paused, race, resumed, welcome } from "./scree
 import { moment } from "./screens/moments.js";
 import { firstScreen, ownerPage } from "./screens/owner.js";
 import { play } from "./screens/play.js";
-import { chosenRules, leaveBlankForm, setup } from "./screens/setup.js";
+import { chosenTable, leaveBlankForm, setup } from "./screens/setup.js";
 import { summary } from "./screens/summary.js";
 import { tableMode } from "./screens/table.js";
 
@@ -32,8 +32,8 @@ function screen() {
   const past = /^games\/(\d{1,15})$/.exec(asked);
   if (past) return summary(Number(past[1]));
   if (asked === "games") return games();
-  if (asked === "help") return help(isLive() ? game().rules : chosenRules());
-  if (asked === "setup/help") return help(chosenRules());
+  if (asked === "help") return help(isLive() ? game() : chosenTable());
+  if (asked === "setup/help") return help(chosenTable());
   if (asked === "owner") return ownerPage();
   if (asked === "start") return firstScreen();
   if (asked === "calibration") return calibration();

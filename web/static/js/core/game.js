@@ -1,5 +1,6 @@
 // Small questions about the game on screen.
 
+import { specialTitle } from "./rules.js";
 import { store } from "./store.js";
 import { language, t } from "./text.js";
 
@@ -44,9 +45,11 @@ export function roundFrom(id) {
 // The rests in the middle of one throw are no news.
 export const told = () => store.view.recent.filter((event) => !event.continues);
 
-// Those of the last step. A knock on the table is no reason to take them off the screen.
+const ASIDES = ["knocked", "turn_doubted", "seats_set", "edited", "unit"];
+
+// Those of the last step. A knock on the table, or a new name, is no reason to take them off the screen.
 export function latestEvents() {
-  const moves = told().filter((event) => event.type !== "knocked");
+  const moves = told().filter((event) => !ASIDES.includes(event.change ?? event.type));
   return moves.filter((event) => event.state === moves.at(-1).state);
 }
 
@@ -54,6 +57,14 @@ export function latestEvents() {
 export const receiver = () => (game().duel ? game().claimant : roundFrom(game().turn)[1].id);
 
 export const amount = (n, unit = game().unit) => t(`unit.${unit}`, { n });
+
+export const isWater = ({ water }) => water > 0 && game().unit !== "puntos";
+
+// "Todos beben" is no way to speak to a table where somebody is on water.
+export function shownSpecial({ effect, text, state }) {
+  const hasWater = store.view.recent.some((event) => event.state === state && isWater(event));
+  return effect === "todos" && hasWater ? t("special.todos_water") : specialTitle(effect, text);
+}
 
 // "bebe 2 vasos de agua", for a `drank` event.
 export function penalty({ drinks, water }) {

@@ -14,7 +14,7 @@ export const isPair = (key) => new Set(facesOf(key)).size === 1;
 export const isNumber = (rung) => /^\d+$/.test(rung);
 export const effectOf = (special) => (typeof special === "string" ? special : "text");
 export const rulesName = (name) => (has(`rule_set.${name}`) ? t(`rule_set.${name}`) : name);
-export const specialTitle = (effect, text) => text?.trim() || t(`special.${effect}`);
+export const specialTitle = (effect, text, unit) => text?.trim() || t(`special.${effect}`, { unit });
 
 // The throws that reach a rung. A special left hidden reaches none.
 export const throwsOf = (rules, rung) => RUNGS.get(rung).filter((key) => !rules.specials[key]);

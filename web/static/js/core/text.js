@@ -1,6 +1,6 @@
 // Words from the catalogue, in the chosen language.
 
-import { facts, remember } from "./store.js";
+import { facts, remember, store } from "./store.js";
 
 let catalogue = facts.messages; // the first language comes with the page
 
@@ -17,8 +17,11 @@ export async function setLanguage(chosen) {
 
 export const has = (key) => key in catalogue;
 
+// A game for points has its own words wherever the usual ones speak of drinking.
 export function t(key, values = {}) {
-  const text = (values.n === 1 && catalogue[`${key}_one`]) || catalogue[key];
+  const isForPoints = (values.unit ?? store.view?.game?.unit) === "puntos";
+  const worded = isForPoints && has(`${key}_points`) ? `${key}_points` : key;
+  const text = (values.n === 1 && catalogue[`${worded}_one`]) || catalogue[worded];
   if (text === undefined) console.error(`no message for ${key}`);
   return (text ?? key).replace(/\{(\w+)\}/g, (_, name) => values[name] ?? "");
 }

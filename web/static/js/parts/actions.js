@@ -5,6 +5,7 @@ import { refresh } from "../core/link.js";
 import { go, store, update } from "../core/store.js";
 import { reasonText } from "../core/text.js";
 import { joinSheet } from "./join.js";
+import { receiptForTap } from "./receipt.js";
 import { openSheet } from "./sheet.js";
 
 // Whether it was done. It names the state on screen, so the same tap on two phones counts once.
@@ -13,9 +14,11 @@ export async function act(type, fields = {}) {
   if (!isJoined() || store.sending) return false;
   store.sending = true;
   document.body.classList.add("sending");
+  const leaveReceipt = receiptForTap();
   const body = { state: store.view.state, type, ...fields };
   const { state, error, message } = await ask("/api/v1/actions", { method: "POST", body });
   if (error === "stale" || store.view.state < state) await refresh();
+  if (store.view.state !== body.state || state > body.state) leaveReceipt(!error);
   store.sending = false;
   document.body.classList.remove("sending");
   if (error === "wrong_code") {

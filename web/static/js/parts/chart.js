@@ -8,47 +8,61 @@ const [WIDTH, LEFT, RIGHT, TOP, FOOT] = [340, 28, 232, 12, 24];
 const LABEL_HEIGHT = 17;
 const SHORT_GAME_SECONDS = 300;
 
-export function chart({ ranking, drinks, seconds, rounds }) {
+// The chart's shapes, for the page and for the picture of the night. Paths are in SVG's notation.
+export function plot({ ranking, drinks, seconds, rounds }) {
   // A few minutes have no shape in time, but they have one in rounds.
   const byRound = seconds < SHORT_GAME_SECONDS;
   const when = (drink) => (byRound ? drink.round : drink.second);
   const span = drinks.reduce((last, drink) => Math.max(last, when(drink)), byRound ? rounds || 1 : seconds);
-  const lines = ranking.map((player) => {
-    let total = 0;
-    const own = drinks.filter((drink) => drink.player === player.id);
-    return { player, steps: own.map((drink) => [when(drink), (total += drink.drinks)]) };
-  });
-  const most = Math.max(1, ...lines.flatMap(({ steps }) => steps.map(([, total]) => total)));
+  const most = Math.max(1, ...ranking.map((player) => player.drinks));
   const bottom = TOP + Math.max(140, LABEL_HEIGHT * ranking.length);
   const x = (moment) => (LEFT + ((RIGHT - LEFT) * moment) / span).toFixed(1);
   const y = (total) => bottom - ((bottom - TOP) * total) / most;
-  const stairs = (steps) => steps.map(([moment, total]) => `H${x(moment)}V${y(total).toFixed(1)}`).join("");
+  const stairs = (player) => {
+    let total = 0;
+    const own = drinks.filter((drink) => drink.player === player.id);
+    return own.map((drink) => `H${x(when(drink))}V${y((total += drink.drinks)).toFixed(1)}`).join("");
+  };
   const labelYs = spread(
     ranking.map((player) => y(player.drinks)),
     bottom,
   );
   const ticks = [...new Set([0, Math.round(most / 2), most])];
+  const length = byRound ? t("summary.rounds", { n: span }) : `${Math.round(span / 60)} min`;
+  return {
+    width: WIDTH,
+    height: bottom + FOOT,
+    grid: ticks.map((total) => `M${LEFT} ${y(total)}H${RIGHT}`).join(""),
+    axes: [
+      ...ticks.map((total) => ({ text: String(total), x: LEFT - 6, y: y(total), anchor: "end" })),
+      { text: "0", x: LEFT, y: bottom + 15, anchor: "start" },
+      { text: length, x: RIGHT, y: bottom + 15, anchor: "end" },
+    ],
+    lines: ranking.map((player, index) => ({
+      player,
+      path: `M${LEFT} ${bottom}${stairs(player)}H${RIGHT}`,
+      leader: `M${RIGHT} ${y(player.drinks)}L${RIGHT + 14} ${labelYs[index]}`,
+      dot: { cx: RIGHT + 14, cy: labelYs[index], r: 4 },
+      label: { text: shortened(player.name, 6.3), x: RIGHT + 22, y: labelYs[index] },
+    })),
+  };
+}
+
+export function chart(night) {
+  const { width, height, grid, axes, lines } = plot(night);
   return h(
     "svg.chart",
-    { viewBox: `0 0 ${WIDTH} ${bottom + FOOT}`, role: "img", "aria-label": t("summary.chart") },
-    ticks.map((total) => [
-      h("line", { x1: LEFT, x2: RIGHT, y1: y(total), y2: y(total) }),
-      h("text.axis", { x: LEFT - 6, y: y(total), "text-anchor": "end" }, total),
-    ]),
-    h("text.axis", { x: LEFT, y: bottom + 15 }, "0"),
-    h(
-      "text.axis",
-      { x: RIGHT, y: bottom + 15, "text-anchor": "end" },
-      byRound ? t("summary.rounds", { n: span }) : `${Math.round(span / 60)} min`,
-    ),
-    lines.map(({ player, steps }, index) =>
+    { viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": t("summary.chart") },
+    h("path.grid", { d: grid }),
+    axes.map(({ text, x, y, anchor }) => h("text.axis", { x, y, "text-anchor": anchor }, text)),
+    lines.map(({ player, path, leader, dot, label: { text, x, y } }) =>
       h(
         "g",
         { vars: seatColour(player) },
-        h("path", { d: `M${LEFT} ${bottom}${stairs(steps)}H${RIGHT}` }),
-        h("path.leader", { d: `M${RIGHT} ${y(player.drinks)}L${RIGHT + 14} ${labelYs[index]}` }),
-        h("circle", { cx: RIGHT + 14, cy: labelYs[index], r: 4 }),
-        h("text", { x: RIGHT + 22, y: labelYs[index] }, shortened(player.name, 6.3)),
+        h("path", { d: path }),
+        h("path.leader", { d: leader }),
+        h("circle", dot),
+        h("text", { x, y }, text),
       ),
     ),
   );

@@ -1,8 +1,7 @@
 // Events in words.
 
 import { h } from "../core/dom.js";
-import { game, nameOf, penalty, told } from "../core/game.js";
-import { specialTitle } from "../core/rules.js";
+import { game, nameOf, penalty, shownSpecial, told } from "../core/game.js";
 import { list, t } from "../core/text.js";
 
 const faces = (dice) => dice?.join("-");
@@ -35,7 +34,7 @@ export function narrate(event) {
     dice: faces(event.dice),
     misread: faces(event.misread),
     penalty: event.type === "drank" && penalty(event),
-    special: event.effect && specialTitle(event.effect, event.text),
+    special: event.effect && shownSpecial(event),
     verdict: (event.ending || event.truth != null) && verdictWord(event),
     question: event.question && t(`question.${event.question}`),
     claimant: nameOf(event.claimant),

@@ -3,10 +3,11 @@
 import { isJoined } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { amount, game, isLive, nameOf, player, seated } from "../core/game.js";
-import { change, facts, update } from "../core/store.js";
+import { change, facts, store, update } from "../core/store.js";
 import { reasonText, t } from "../core/text.js";
 import { actAndClose } from "./actions.js";
 import { icon } from "./icons.js";
+import { narrate } from "./narration.js";
 import { openSheet } from "./sheet.js";
 import { button, form, playerButtons, seatColour, section, textInput } from "./widgets.js";
 
@@ -52,6 +53,7 @@ function handOutSheet(draft) {
   });
   return {
     title: t("owed.hand_out", { name: debtor(draft.by), amount: amount(HANDED_OUT) }),
+    isDoneBy: ({ type }) => type === "handed_out",
     body: [
       h("div.slots", slots),
       playerButtons(seated(), ({ id }) => left && change(draft, { to: [...draft.to, id] })),
@@ -66,6 +68,8 @@ function handOutSheet(draft) {
 
 function ruleSheet(draft) {
   if (!isLive() || !(player(draft.by).rules_owed || draft.text)) return null;
+  // It stays open, since a typed rule is too much to lose.
+  const made = store.view.recent.findLast(({ type, state }) => type === "rule_made" && state > store.sheet.since);
   const submit = () => {
     const length = [...draft.text.trim()].length;
     if (length && length <= facts.limits.text) actAndClose("set_rule", draft);
@@ -75,6 +79,7 @@ function ruleSheet(draft) {
     title: t("owed.rule", { name: debtor(draft.by), n: 1 }),
     body: form(
       submit,
+      made && h("p.problem", icon("warning"), t("app.done_already", { what: narrate(made) })),
       h(
         "label.field",
         t("owed.rule_label"),
@@ -100,6 +105,7 @@ function breachSheet({ text }) {
   return (
     isLive() && {
       title: t("owed.who_broke"),
+      isDoneBy: ({ why }) => why === "breach",
       body: [h("p.hint", text), playerButtons(seated(), ({ id }) => actAndClose("breach", { player: id }))],
     }
   );

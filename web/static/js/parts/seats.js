@@ -1,7 +1,7 @@
 // The scores, and what can be done about each player during a game.
 
 import { h } from "../core/dom.js";
-import { amount, can, game, hasNumberedSeats, isLive, isNumbered, player, seated } from "../core/game.js";
+import { amount, can, game, hasNumberedSeats, isLive, isNumbered, isWater, player, seated } from "../core/game.js";
 import { facts } from "../core/store.js";
 import { t } from "../core/text.js";
 import { act, actAndClose } from "./actions.js";
@@ -30,7 +30,7 @@ export function scores() {
       h(
         "span.seat-name",
         h("span.clipped", one.name),
-        one.away ? h("small", t("player.is_away")) : one.water && h("small", icon("water"), t("player.water")),
+        one.away ? h("small", t("player.is_away")) : isWater(one) && h("small", icon("water"), t("player.water")),
       ),
       h("b.count", { key: one.drinks }, one.drinks),
     ),
@@ -56,6 +56,7 @@ function playerSheet({ id }) {
   const save = (profile) => actAndClose("edit_player", { player: id, profile });
   return {
     title: `${one.name} · ${amount(one.drinks)}`,
+    isDoneBy: (event) => event.why === "breach" && event.player === id,
     body: [
       can("breach") && button(t("player.breach"), does("breach"), "danger"),
       !one.away && id !== game().turn && button(t("player.has_cup"), () => giveTurn(one)),

@@ -1,11 +1,13 @@
 // The one panel that slides over the page. A sheet is a function from its draft to { title, body, about }, or to
 // nothing once it has lost its point. It closes when its `about` changes, and when another game begins unless it
-// says `anyGame`, so that it never acts on something that it was not opened for.
+// says `anyGame`, so that it never acts on something that it was not opened for. It also closes on an event for which
+// its `isDoneBy` holds, so that what two phones set out to do is done once.
 
 import { h, redraw } from "../core/dom.js";
 import { game, isLive, seated } from "../core/game.js";
 import { addSheetToHistory, store, update } from "../core/store.js";
 import { list, reasonText, t } from "../core/text.js";
+import { narrate } from "./narration.js";
 import { button, iconButton, problemLine } from "./widgets.js";
 
 const dialog = h("dialog.sheet", {
@@ -20,7 +22,7 @@ let drawn = null;
 
 export function openSheet(draw, draft = {}) {
   addSheetToHistory();
-  update({ sheet: { draw, draft, key: ++opened }, problem: null });
+  update({ sheet: { draw, draft, key: ++opened, since: store.view?.state }, problem: null });
 }
 
 export const closeSheet = () => update({ sheet: null, problem: null });
@@ -41,6 +43,12 @@ function currentContent() {
   const { sheet } = store;
   const content = sheet?.draw(sheet.draft);
   if (!content) return null;
+  const done =
+    content.isDoneBy && store.view.recent.find((event) => event.state > sheet.since && content.isDoneBy(event));
+  if (done) {
+    if (!store.sending) update({ problem: t("app.done_already", { what: narrate(done) }) });
+    return null;
+  }
   const about = JSON.stringify([content.anyGame || game()?.id, content.about]);
   if ((sheet.about ??= about) === about) return content;
   if (!store.sending) update({ problem: reasonText("stale") });

@@ -9,21 +9,22 @@ import { icon } from "./icons.js";
 export const FACES = [1, 2, 3, 4, 5, 6];
 
 const DOUBLE_TAP_MS = 500;
+const MOST_LINES = 12;
 
 // Places on a three-by-three grid.
 const PIPS = [[4], [2, 6], [2, 4, 6], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8]];
 
-export function die(face) {
-  const pips = PIPS[face - 1].map((at) =>
-    h("circle", { cx: 8 + 7 * (at % 3), cy: 8 + 7 * Math.floor(at / 3), r: 2.8 }),
-  );
-  return h(
+// On a die 30 units wide.
+export const pipsOf = (face) =>
+  PIPS[face - 1].map((at) => ({ cx: 8 + 7 * (at % 3), cy: 8 + 7 * Math.floor(at / 3), r: 2.8 }));
+
+export const die = (face) =>
+  h(
     "svg.die",
     { viewBox: "0 0 30 30", role: "img", "aria-label": String(face) },
     h("rect", { width: 30, height: 30, rx: 6 }),
-    pips,
+    pipsOf(face).map((pip) => h("circle", pip)),
   );
-}
 
 export const dice = (faces) => h("span.dice", faces.map(die));
 
@@ -41,6 +42,22 @@ const ems = (text) => ruler.measureText(text).width / 100;
 // Text as large as its box allows.
 export const fitted = (selector, text) =>
   h(`${selector}.fitted`, { vars: { "--ems": Math.max(1, ems(text)).toFixed(2) } }, text);
+
+// The same for paragraphs, on as many lines as suit them, in a size container. No line wastes more than a word.
+export function filling(...paragraphs) {
+  const longest = Math.max(...paragraphs.map(ems));
+  const word = Math.max(...paragraphs.flatMap((text) => text.split(" ")).map((one) => ems(`${one} `)));
+  const sizes = Array.from({ length: MOST_LINES }, (_, index) => {
+    const even = longest / (index + 1);
+    const width = even + (index && Math.min(word, even));
+    return `min(${(80 / (index + 1) / paragraphs.length).toFixed(1)}cqh, ${(94 / width).toFixed(1)}cqw)`;
+  });
+  return h(
+    "div.filling",
+    { vars: { "--size": `max(${sizes})` } },
+    paragraphs.map((text) => h("p", text)),
+  );
+}
 
 // For a drawing, where CSS cannot cut a name short.
 export function shortened(name, mostEms) {

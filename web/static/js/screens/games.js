@@ -2,15 +2,11 @@
 
 import { h } from "../core/dom.js";
 import { game, shownName } from "../core/game.js";
+import { dateOf } from "../core/night.js";
 import { rulesName } from "../core/rules.js";
 import { go } from "../core/store.js";
-import { language, list, t } from "../core/text.js";
+import { list, t } from "../core/text.js";
 import { withFetched } from "../parts/fetched.js";
-
-export function dateOf(started) {
-  const date = new Date(started);
-  return isNaN(date.getTime()) ? "" : date.toLocaleString(language(), { dateStyle: "medium", timeStyle: "short" });
-}
 
 export const games = () =>
   withFetched("/api/v1/games", ({ games: all }) =>

@@ -3,13 +3,16 @@
 import { h } from "../core/dom.js";
 import { effectOf, facesOf, isNumber, KINITO, rulesName, specialTitle, throwsOf } from "../core/rules.js";
 import { t } from "../core/text.js";
-import { dice, section } from "../parts/widgets.js";
+import { openSheet } from "../parts/sheet.js";
+import { button, dice, section } from "../parts/widgets.js";
 
-export function help(rules) {
+const TALK = ["claim", "lift", "kinito", "give_up", "who", "table", "ask", "roll_call"];
+
+export function help({ rules, unit }) {
   const says = (...keys) =>
     keys
       .filter(Boolean)
-      .map((key) => t(`help.${key}`, { n: rules.duel_throws }))
+      .map((key) => t(`help.${key}`, { n: rules.duel_throws, unit }))
       .join(" ");
   const rises = rules.y_subiendo !== "none";
   const passing = rules.unthrown_pass === "rising_pairs" && !rises ? "none" : rules.unthrown_pass;
@@ -25,6 +28,7 @@ export function help(rules) {
     says(
       rules.open_kinito ? "kinito_open" : "kinito",
       "duel",
+      "adds",
       rules.open_duel && "duel_open",
       rules.keep_dice && "keep",
       rules.free_pairs && "pairs",
@@ -35,11 +39,15 @@ export function help(rules) {
     .filter((rung) => throwsOf(rules, rung).length)
     .map((rung) => h("li", rung, rung === KINITO && throwsOf(rules, rung).map((key) => dice(facesOf(key)))));
   const specials = Object.entries(rules.specials).map(([key, special]) =>
-    h("li", dice(facesOf(key)), specialTitle(effectOf(special), special.text)),
+    h("li", dice(facesOf(key)), specialTitle(effectOf(special), special.text, unit)),
   );
   return h(
     "div.page.help",
-    h("h2.page-title", `${t("help.title")} · ${rulesName(rules.name)}`),
+    h(
+      "div.page-title",
+      h("h2", `${t("help.title")} · ${rulesName(rules.name)}`),
+      button(t("talk.title"), () => openSheet(talkSheet), "primary"),
+    ),
     h(
       "ol.steps",
       steps.map((step) => h("li", h("span", step))),
@@ -55,3 +63,15 @@ export function help(rules) {
     ),
   );
 }
+
+const talkSheet = () => ({
+  title: t("talk.title"),
+  anyGame: true,
+  body: [
+    h("p.hint", t("talk.how")),
+    h(
+      "ul.talk",
+      TALK.map((key) => h("li", h("small", t(`talk.${key}`)), h("b", { lang: "es" }, t(`talk.${key}_say`)))),
+    ),
+  ],
+});

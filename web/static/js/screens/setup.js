@@ -33,7 +33,7 @@ const blank = () => ({
 // It outlives a reload, which a phone may do to any tab that it has put to sleep.
 let draft = { ...blank(), ...recall("setup", "sessionStorage") };
 
-export const chosenRules = () => draft.rules;
+export const chosenTable = () => draft;
 
 const holdsWork = () => Boolean(draft.players.length || draft.typed.trim() || draft.own);
 const choose = (changes) => change(draft, { ...changes, chosen: { ...draft.chosen, ...changes } });

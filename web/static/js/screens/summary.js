@@ -3,40 +3,38 @@
 import { isJoined } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { amount, game, isLive, withShownName } from "../core/game.js";
-import { rulesName } from "../core/rules.js";
+import { awardsOf, bluffInWords, nightInBrief, playerOf, stayersFirst } from "../core/night.js";
 import { go } from "../core/store.js";
-import { list, t } from "../core/text.js";
+import { t } from "../core/text.js";
 import { act, actThenPlay } from "../parts/actions.js";
 import { chart } from "../parts/chart.js";
 import { withFetched } from "../parts/fetched.js";
 import { icon } from "../parts/icons.js";
+import { sharePicture } from "../parts/sharing.js";
 import { confirmFirst, replacingLiveGame } from "../parts/sheet.js";
 import { button, dice, nameTag, seatColour, section } from "../parts/widgets.js";
-import { dateOf } from "./games.js";
 
 export const summary = (id) =>
   withFetched(`/api/v1/games/${id}`, (told) => {
     const night = { ...told, ranking: told.ranking.map(withShownName) };
-    const who = (playerId) => night.ranking.find((one) => one.id === playerId);
-    const about = [
-      dateOf(night.started),
-      rulesName(night.rules),
-      t("summary.rounds", { n: night.rounds }),
-      night.voided > 0 && t("summary.voided", { n: night.voided }),
-      night.seconds >= 60 && `${Math.round(night.seconds / 60)} min`,
-    ].filter(Boolean);
+    const who = (playerId) => playerOf(night, playerId);
     return h(
       "div.page.summary",
-      h("div.page-title", h("h2", t(night.ended ? "summary.title" : "summary.so_far")), h("p.hint", about.join(" · "))),
+      h(
+        "div.page-title",
+        h("h2", t(night.ended ? "summary.title" : "summary.so_far")),
+        h("p.hint", nightInBrief(night)),
+      ),
       h(
         "div.stack",
+        button(t("picture.title"), () => sharePicture(night)),
         ranking(night),
         night.open_verdicts.length > 0 && h("p.hint", t("summary.open", { n: night.open_verdicts.length })),
         night.drinks.length > 0 && section(t("summary.chart"), chart(night)),
       ),
       h(
         "div.stack",
-        awards(night, who),
+        awards(night),
         confessions(night, who),
         night.table_rules.length > 0 &&
           section(
@@ -51,11 +49,12 @@ export const summary = (id) =>
     );
   });
 
-function ranking({ ranking: players, unit }) {
+function ranking(night) {
+  const { ranking: players, unit } = night;
   const most = Math.max(1, ...players.map(({ drinks }) => drinks));
   return h(
     "ol.ranking",
-    [...players.filter(({ left }) => !left), ...players.filter(({ left }) => left)].map((one) => {
+    stayersFirst(night).map((one) => {
       const { place } = one;
       return h(
         "li",
@@ -72,35 +71,15 @@ function ranking({ ranking: players, unit }) {
   );
 }
 
-function awards({ best_catchers, best_liars, longest_duels, confessions: lies, unit }, who) {
-  const award = (title, ...lines) => h("li", h("small", title), ...lines);
-  const winners = (ids, detail) => [h("b", list(ids.map((id) => who(id).name))), h("span", detail)];
-  const bluffs = (id) => lies.filter((lie) => lie.player === id).length;
-  const won = [
-    best_liars?.length > 0 &&
-      award(t("summary.best_liar"), winners(best_liars, t("summary.bluffs", { n: bluffs(best_liars[0]) }))),
-    best_catchers.length > 0 &&
-      award(
-        t("summary.best_catcher"),
-        winners(best_catchers, t("summary.catches", { n: who(best_catchers[0]).catches })),
-      ),
-    longest_duels.length > 0 &&
-      award(t("summary.longest_duel", { n: longest_duels.length }), duels(longest_duels, unit, who)),
-  ].filter(Boolean);
+function awards(night) {
+  const won = awardsOf(night).map(({ title, winners }) =>
+    h(
+      "li",
+      h("small", title),
+      winners.map(({ names, detail }) => [h("b", names), h("span", detail)]),
+    ),
+  );
   return won.length > 0 && h("ul.awards", won);
-}
-
-// Tied duels between the same two players take one line.
-function duels(tied, unit, who) {
-  const pairOf = ({ players }) => String([...players].sort());
-  return [...new Set(tied.map(pairOf))].map((pair) => {
-    const fought = tied.filter((duel) => pairOf(duel) === pair);
-    const losers = list([...new Set(fought.map(({ loser }) => loser))].map((id) => who(id)?.name ?? "?"));
-    return [
-      h("b", list(fought[0].players.map((id) => who(id).name))),
-      h("span", t("summary.duel", { amount: amount(fought[0].stake, unit), name: losers })),
-    ];
-  });
 }
 
 function confessions({ id, ended, confessions: lies, unjudged }, who) {
@@ -128,7 +107,7 @@ function confessions({ id, ended, confessions: lies, unjudged }, who) {
           h(
             "p",
             nameTag(who(player)),
-            h("b", t(worth ? "summary.lie" : "summary.lie_nothing", { claim, worth })),
+            h("b", bluffInWords({ claim, worth })),
             h("small", t("play.round", { n: round })),
           ),
           dice(faces),

@@ -2,17 +2,29 @@
 
 import { isJoined } from "../core/api.js";
 import { h } from "../core/dom.js";
-import { amount, game, latestEvents, nameOf, penalty, player } from "../core/game.js";
+import { amount, game, isWater, nameOf, penalty, player } from "../core/game.js";
 import { needsTap } from "../core/night_light.js";
-import { RISING, specialTitle } from "../core/rules.js";
+import { RISING } from "../core/rules.js";
 import { go, recall, remember, update } from "../core/store.js";
 import { list, t } from "../core/text.js";
 import { icon } from "../parts/icons.js";
-import { verdictWord } from "../parts/narration.js";
-import { button, choices, dice, fitted, seatColour } from "../parts/widgets.js";
+import { outcome } from "../parts/outcome.js";
+import { askWhoDrank } from "../parts/unsure.js";
+import { button, choices, dice, filling, fitted, seatColour } from "../parts/widgets.js";
 
 // What a face can show: a word with its small print, over a name in that seat's colour.
-const BLANK = { mood: "", detail: "", rising: false, faces: null, colour: "#372d4d", lead: "", caption: "" };
+// A `quote` takes the place of the word, and `lines` that of the name.
+const BLANK = {
+  mood: "",
+  detail: "",
+  rising: false,
+  faces: null,
+  quote: "",
+  lines: null,
+  colour: "#372d4d",
+  lead: "",
+  caption: "",
+};
 
 // A phone lies on the table; a television or a laptop faces it.
 let lying = recall("lying") ?? matchMedia("(pointer: coarse)").matches;
@@ -23,8 +35,9 @@ function lay(flat) {
 }
 
 export function tableMode() {
-  const sign = { ...BLANK, ...(outcome() ?? asking() ?? standing()) };
-  const isAsking = game().question || game().open_verdicts.length > 0;
+  const sign = { ...BLANK, ...(ending() ?? asking() ?? whoDrank() ?? standing()) };
+  const open = game().open_verdicts.at(-1);
+  const answer = game().question ? t("table.answer") : open && t(`unsure.who_${open.origin}`, open);
   return h(
     "section.table-mode",
     { class: `${lying ? "lying" : ""} ${sign.mood}`, vars: seatColour(sign) },
@@ -36,8 +49,8 @@ export function tableMode() {
     h(
       "div.table-tools",
       needsTap() && h("p.hint", t("table.tap")),
-      isAsking && isJoined()
-        ? button(t("table.answer"), () => go(""), "primary")
+      answer && isJoined()
+        ? button(answer, () => (game().question ? go("") : askWhoDrank(open)), "primary")
         : choices(
             [
               [true, t("table.lying")],
@@ -50,21 +63,21 @@ export function tableMode() {
   );
 }
 
-function face({ word, detail, rising, faces, name, lead, caption }) {
+function face({ word, detail, rising, faces, quote, name, lines, lead, caption }) {
   return [
     h(
       "div.table-word",
-      fitted("p", word.toUpperCase()),
-      h("p.table-detail", faces && dice(faces), rising && [icon("up"), RISING], detail),
+      quote ? filling(quote) : fitted("p", word.toUpperCase()),
+      !quote && h("p.table-detail", faces && dice(faces), rising && [icon("up"), RISING], detail),
     ),
-    h("div.table-name", small(lead), fitted("p", name), small(caption)),
+    h("div.table-name", lines ? filling(...lines) : [small(lead), fitted("p", name), small(caption)]),
   ];
 }
 
 const small = (text) => text && h("p.table-caption", text);
 
 const edge = ({ word, rising, name }) =>
-  h("p", h("span.clipped", word.toUpperCase()), rising && icon("up"), h("span.table-name.clipped", name));
+  h("p", h("span.clipped", word.toUpperCase()), rising && icon("up"), name && h("span.table-name.clipped", name));
 
 function holder() {
   const { turn, turn_unsure } = game();
@@ -94,28 +107,42 @@ function asking() {
   return key ? { word: t(key), mood: "asking-table", ...holder() } : null;
 }
 
+// What the cup asks aloud stays up until the next round has a claim.
+function whoDrank() {
+  const { open_verdicts, round, claim } = game();
+  const open = open_verdicts.at(-1);
+  const isFresh = open && open.round >= round - 1 && !claim;
+  return isFresh ? { word: t(`table.who_${open.origin}`), mood: "asking-table", ...holder() } : null;
+}
+
 // What ended the round stays until the next move.
-function outcome() {
-  const events = latestEvents();
-  const find = (...types) => events.find((event) => types.includes(event.type));
-  const [judged, special] = [find("verdict", "open_verdict"), find("special_shown")];
-  const drinks = events.filter((event) => event.type === "drank" && event.drinks > 0);
-  if (judged && (judged.truth !== null || judged.ending)) {
-    const mood = judged.truth ? "truth" : "lie";
-    const named = judged.type === "verdict" ? drinkers(drinks.length ? drinks : [{ player: judged.loser }]) : {};
-    return { word: verdictWord(judged), faces: judged.dice, mood, name: t("table.who"), ...named };
-  }
-  if (special) {
-    const word = special.text ? t("moment.special") : specialTitle(special.effect);
-    return { word, faces: special.dice, detail: special.text, ...holder() };
-  }
-  const [cause, spun] = [drinks[0]?.why, find("ruleta_spun")];
-  const key = { ruleta: "special.ruleta", hand_out: "special.manda", breach: "moment.breach" }[cause];
-  return key ? { word: t(key), faces: spun && [spun.face], ...drinkers(drinks) } : null;
+function ending() {
+  const told = outcome();
+  if (!told?.title) return null;
+  const { cause, title, mood = "", faces, quote, drinks, open } = told;
+  const who = open ? { name: t(`table.who_${open.origin}`) } : drinks.length ? drinkers(drinks) : holder();
+  return {
+    word: title,
+    mood,
+    faces,
+    quote,
+    ...who,
+    ...(cause.effect === "todos" && { name: "", lines: forAll(drinks) }),
+  };
 }
 
 function drinkers(drinks) {
-  if (drinks.length > 1) return { name: list(drinks.map((drink) => nameOf(drink.player))) };
-  const [drink] = drinks;
-  return { name: nameOf(drink.player), colour: player(drink.player).colour, caption: drink.drinks && penalty(drink) };
+  const [first] = drinks;
+  if (drinks.length === 1)
+    return { name: nameOf(first.player), colour: player(first.player).colour, caption: penalty(first) };
+  return {
+    name: list(drinks.map((drink) => nameOf(drink.player))),
+    lines: drinks.map((drink) => `${nameOf(drink.player)} ${penalty(drink)}`),
+  };
+}
+
+function forAll(drinks) {
+  const onWater = drinks.filter(isWater).map(({ player: id }) => nameOf(id));
+  const water = onWater.length > 0 && t("table.water_for", { names: list(onWater) });
+  return [t("table.each", { amount: amount(1) }), water].filter(Boolean);
 }
