@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Protocol, TypeVar
+from typing import TYPE_CHECKING, Protocol, TypeVar
 
 from flask import Blueprint
 from gpiozero import Factory
@@ -25,7 +25,6 @@ from kinito.firmware.owner.meter import Meter
 from kinito.firmware.owner.senses import Senses
 from kinito.firmware.owner.trials import Trials
 from kinito.firmware.owner.workshop import Workshop
-from kinito.firmware.replay.recorder import Recorder
 from kinito.firmware.senses.buttons import Buttons
 from kinito.firmware.senses.calibration import CALIBRATION_FILE
 from kinito.firmware.senses.ear import Context, Ear, Earshot, open_ear
@@ -47,6 +46,9 @@ from kinito.vision import View
 from kinito.web.app import create_app
 from kinito.web.owner import owner_routes
 from kinito.web.server import Server
+
+if TYPE_CHECKING:
+    from kinito.firmware.replay.recorder import Recorder
 
 Wrap = Callable[[Microphone], Microphone]
 
@@ -139,8 +141,12 @@ class _Assembly:
             view, lamp = View(settings.camera.view), self._panel.lamp if self._panel else None
             self._eye = Eye(self._camera, inbox, view, calibration, lamp, lambda _: self._loop.refresh())
         if record:
-            self._recorder = Recorder(record, settings, lambda: self._eye.latest if self._eye else None, inbox.clock)
-            self._recorder.keep(calibration)
+            # Only now, since on macOS FFmpeg's libraries complain on the terminal of meeting OpenCV's own.
+            from kinito.firmware.replay.recorder import Recorder
+
+            self._recorder = Recorder(record, settings, inbox.clock)
+            if self._eye:
+                self._recorder.watch(self._eye, calibration)
 
         loudspeaker = layer.loudspeaker or loudspeaker_for(settings.announcer.speaker)
         self._mixer = self._run(Mixer(loudspeaker)) if loudspeaker else None
@@ -149,7 +155,8 @@ class _Assembly:
         self._trials = Trials(
             rules, self._earshot, lambda: self._loop.ask(0, actions.Expose()), self._data, inbox.clock
         )
-        inbox.divert(self._announcer.own_voice.takes)
+        is_own_voice = self._announcer.own_voice.takes
+        inbox.divert(self._recorder.noting(is_own_voice) if self._recorder else is_own_voice)
         inbox.divert(self._trials.take)
         self._ear = layer.ear(settings.voice, inbox, self._trials.context, self._on_the_way_to_the_ear)
 
@@ -172,7 +179,7 @@ class _Assembly:
         self._stack.callback(self._table.journal.close)
         self._table.subscribe(self._announcer.narrator.follow, self._trials.follow)
         if self._recorder:
-            self._table.subscribe(self._recorder.follow)
+            self._recorder.sit_at(self._table, self._inbox, self._trials.times)
 
     def _make_signals(self) -> None:
         panel, inbox, ignore_tone = self._panel, self._inbox, self._ear.ignore_tone

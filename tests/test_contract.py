@@ -79,7 +79,9 @@ def keys_of_json(where, value):
     if isinstance(value, list):
         for item in value:
             yield from keys_of_json(f"{where}[]", item)
-    elif isinstance(value, dict) and not where.endswith((".rules", ".recent[]", "referee.drinks", "replay.drinks")):
+    elif isinstance(value, dict) and not where.endswith(
+        (".rules", ".recent[]", "referee.drinks", "replay.drinks", "games[].drinks")
+    ):
         for key, item in value.items():
             yield f"{where}.{key}"
             yield from keys_of_json(f"{where}.{key}", item)

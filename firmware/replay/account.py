@@ -6,7 +6,7 @@ from kinito.engine import events
 from kinito.engine.codec import Json
 from kinito.engine.state import Game
 from kinito.firmware.inputs import Input
-from kinito.firmware.news import News, Played
+from kinito.firmware.news import News, Played, Published
 from kinito.firmware.notices import Notice
 from kinito.vision.tracking.events import Landed
 
@@ -27,7 +27,10 @@ class Account:
         self._set_aside: list[Json] = []
         self._specials: list[Json] = []
         self._ruletas: list[Json] = []
+        self._games: dict[int, Json] = {}  # by id
         self.lines: list[str] = []
+        self.warnings: list[str] = []
+        self.is_cut_short = False
 
     def as_json(self) -> Json:
         game = self._game
@@ -39,7 +42,10 @@ class Account:
             "specials": self._specials,
             "ruletas": self._ruletas,
             "question": question or ("drinker" if game and game.open_verdicts else None),
-            "drinks": {player.name: player.drinks for player in game.players} if game else {},
+            "drinks": _score(game) if game else {},
+            "games": list(self._games.values()),
+            "cut_short": self.is_cut_short,
+            "warnings": self.warnings,
         }
 
     def note_input(self, message: Input, _: float) -> bool:
@@ -52,6 +58,11 @@ class Account:
     def follow(self, news: News) -> None:
         if isinstance(news, Notice):
             self._write(f"asks again: {' '.join([news.reason or news.kind, *news.claims])}")
+        elif isinstance(news, Published) and news.view["game"]:
+            game = self._game = news.game or self._game
+            if game:
+                told = self._games.setdefault(news.view["game"]["id"], {"at": self._now()})
+                told |= {"rules": game.rules.name, "drinks": _score(game)}
         elif isinstance(news, Played):
             self._game = news.game
             for event in news.events:
@@ -86,8 +97,16 @@ class Account:
         return round(self._clock(), 2)
 
     def _write(self, line: str) -> None:
-        minutes, seconds = divmod(round(self._clock(), 1), 60)
-        self.lines.append(f"{minutes:2.0f}:{seconds:04.1f}  {line}")
+        self.lines.append(f"{minutes_and_seconds(self._clock())}  {line}")
+
+
+def minutes_and_seconds(at: float) -> str:
+    minutes, seconds = divmod(round(at, 1), 60)
+    return f"{minutes:2.0f}:{seconds:04.1f}"
+
+
+def _score(game: Game) -> dict[str, int]:
+    return {player.name: player.drinks for player in game.players}
 
 
 def _faces(dice: list[int] | tuple[int, ...]) -> str:

@@ -1,4 +1,4 @@
-"""Writes what the cup sees, hears and has pressed as a recording. It holds the hidden dice: no route serves it."""
+"""Writes what the cup sees, hears and is told as a recording. It holds the hidden dice: no route serves it."""
 
 import json
 import logging
@@ -6,11 +6,8 @@ import shutil
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
-
-import cv2
-import numpy as np
-import soundfile
 
 from kinito.engine.codec import Json, encode
 from kinito.engine.errors import KinitoError
@@ -18,52 +15,74 @@ from kinito.engine.rule_files import rules_as_changes
 from kinito.firmware.devices.camera import Frame
 from kinito.firmware.devices.microphone import Block
 from kinito.firmware.disk import replace_file
+from kinito.firmware.inputs import Input
 from kinito.firmware.news import News, Published
-from kinito.firmware.replay.recording import DESCRIPTION, MAX_PRESSES, MAX_SECONDS, Press
+from kinito.firmware.owner.trials import TrialTimes
+from kinito.firmware.replay import reels
+from kinito.firmware.replay.logbook import MAX_SECONDS, numbered
+from kinito.firmware.replay.logkeeper import Logkeeper
+from kinito.firmware.replay.recording import DESCRIPTION, MAX_PRESSES, Press
+from kinito.firmware.senses.calibration import CALIBRATION_FILE
+from kinito.firmware.senses.eye import Eye
 from kinito.firmware.settings import Settings
-from kinito.firmware.voice.sound import RATE
+from kinito.firmware.table.inbox import TableInbox
+from kinito.firmware.table.table import Table
 from kinito.firmware.worker import Worker
 
 log = logging.getLogger(__name__)
 
-MAX_BYTES = 2_000_000_000
 _ROOM_FOR_THE_GAME = 200_000_000  # bytes of the disk that are left to the journal
-_FRAME_RATE = 30
-_SLACK = RATE // 20  # samples by which the sound may drift from the clock before it is put right
-_MOST_WAITING = 1000  # blocks
+_STEP_SECONDS, _SYNC_SECONDS = 0.05, 1.0
+_MOST_FRAMES, _MOST_BLOCKS = 30, 1000  # that wait for a slow card, before the oldest are dropped
 
 
 class Recorder:
     """The files are written on its own thread, so that a slow card never holds up the game."""
 
-    def __init__(
-        self, folder: Path, settings: Settings, latest: Callable[[], Frame | None], clock: Callable[[], float]
-    ) -> None:
+    def __init__(self, folder: Path, settings: Settings, clock: Callable[[], float]) -> None:
+        self._folder, self._clock = folder, clock
+        self._began = self._synced = clock()
+        players = [f"Jugador {seat + 1}" for seat in range(settings.table.seats)]
+        self._table: Json = {"rules": "sumas", "players": players, "view": settings.camera.view}
+        self._presses: list[Press] = []
+        self._written: Json = {}
+        self._has_begun = self._is_paused = False
+        self._frames: deque[Frame] = deque(maxlen=_MOST_FRAMES)
+        self._blocks: deque[Block] = deque(maxlen=_MOST_BLOCKS)
+        self._video: reels.PictureReel | None = None
+        self._sound: reels.SoundReel | None = None
+        self._videos = 0
+        self._calibrations: list[bytes] = []
+        self._fresh_looks: deque[tuple[float, Path]] = deque()
         try:
             folder.mkdir(parents=True, exist_ok=True)
             if any(folder.iterdir()):
                 raise KinitoError(f"{folder} is not empty: record into a new folder")
+            self._logkeeper = Logkeeper(folder, settings, clock, self._began)
+            self._describe()
         except OSError as error:
             raise KinitoError(f"cannot record into {folder}: {error.strerror}") from error
-        self._folder, self._latest, self._clock = folder, latest, clock
-        self._began = self._checked = clock()
-        players = [f"Jugador {seat + 1}" for seat in range(settings.table.seats)]
-        self._table: Json = {"rules": settings.table.rules, "players": players, "view": settings.camera.view}
-        self._presses: list[Press] = []
-        self._written: Json = {}
-        self._has_begun = self._is_paused = False
-        self._blocks: deque[Block] = deque(maxlen=_MOST_WAITING)
-        self._video: cv2.VideoWriter | None = None
-        self._blank = np.zeros(0, np.uint8)
-        self._frames = 0
-        self._sound: soundfile.SoundFile | None = None
         self.is_on = True
         self._worker = Worker("recorder", self.step)
 
-    def keep(self, calibration: Path) -> None:
-        """The replay reads the dice as this cup does."""
-        with suppress(OSError):
-            shutil.copy(calibration, self._folder)
+    def watch(self, eye: Eye, calibration: Path) -> None:
+        eye.on_frame = partial(self._see, calibration)
+
+    def sit_at(self, table: Table, inbox: TableInbox, trials: TrialTimes) -> None:
+        """Before the table's first turn."""
+        self._logkeeper.sit_at(table, trials)
+        inbox.on_request = self._logkeeper.note_request
+        table.subscribe(self._logkeeper.follow, self._follow)
+
+    def noting(self, is_own_voice: Callable[[Input, float], bool]) -> Callable[[Input, float], bool]:
+        """For `TableInbox.divert`. A replay has no announcer, so it must be told what the live cup knew for its own."""
+
+        def takes(message: Input, began: float) -> bool:
+            if is_taken := is_own_voice(message, began):
+                self._logkeeper.note_own_line(began)
+            return is_taken
+
+        return takes
 
     def start(self) -> None:
         self._worker.start()
@@ -72,10 +91,46 @@ class Recorder:
         self._worker.stop()
         if self.is_on and not self._worker.running:
             self.step()
-            self._finish()
+            self._finish(None)
 
-    def follow(self, news: News) -> None:
-        """The table is noted as it sits for the first throw."""
+    def hear(self, block: Block) -> None:
+        if self.is_on and not self._is_paused:
+            self._blocks.append(block)
+
+    def press(self, button: str, began: float, seconds: float) -> None:
+        if self.is_on and len(self._presses) < MAX_PRESSES:
+            at = min(max(0, began - self._began), MAX_SECONDS)
+            self._presses.append(Press(round(at, 3), button, round(min(seconds, MAX_SECONDS), 3)))
+
+    def step(self) -> float | None:
+        if not self.is_on:
+            return None
+        try:
+            self._describe()
+            while self._fresh_looks:
+                at, calibration = self._fresh_looks.popleft()
+                self._logkeeper.note_fresh_look(at, self._keep(calibration))
+            self._logkeeper.write()
+            for _ in range(len(self._frames)):  # and no more, or on a slow board the rest would never get its turn
+                self._film(self._frames.popleft())
+            while self._blocks:
+                self._tape(self._blocks.popleft())
+            why = self._sync_and_check()
+        except reels.ERRORS as error:
+            why = str(error)
+        if why:
+            log.warning("The recording has stopped, and play goes on: %s", why)
+            self._finish(why)
+        return _STEP_SECONDS
+
+    def _see(self, calibration: Path, frame: Frame, is_fresh: bool) -> None:
+        if self.is_on:
+            if is_fresh:
+                self._fresh_looks.append((frame.at, calibration))
+            self._frames.append(frame)
+
+    def _follow(self, news: News) -> None:
+        """The description names the table as it sits for the first throw."""
         if not isinstance(news, Published):
             return
         self._is_paused = news.paused
@@ -85,79 +140,54 @@ class Recorder:
             self._table = self._table | {"rules": rules_as_changes(game.rules), "players": players}
             self._has_begun = game.thrown
 
-    def hear(self, block: Block) -> None:
-        if self.is_on and not self._is_paused:
-            self._blocks.append(block)
-
-    def press(self, button: str, began: float, seconds: float) -> None:
-        if self.is_on and len(self._presses) < MAX_PRESSES:
-            self._presses.append(Press(round(max(0, began - self._began), 3), button, round(seconds, 3)))
-
-    def step(self) -> float | None:
-        if not self.is_on:
-            return None
+    def _keep(self, calibration: Path) -> int:
+        """Its number in the recording, or 0 for none."""
         try:
-            self._film(min(self._clock() - self._began, MAX_SECONDS))
-            while self._blocks:
-                self._write_sound(self._blocks.popleft())
-            self._describe()
-            why = self._limit_reached()
-        except (OSError, soundfile.SoundFileError) as error:
-            why = str(error)
-        if why:
-            log.warning("The recording has stopped, and play goes on: %s", why)
-            self._finish()
-        return 1 / _FRAME_RATE
+            content = calibration.read_bytes()
+        except OSError:
+            return 0
+        if content not in self._calibrations:
+            self._calibrations.append(content)
+            replace_file(self._folder / numbered(CALIBRATION_FILE, len(self._calibrations)), content)
+        return self._calibrations.index(content) + 1
 
-    def _film(self, elapsed: float) -> None:
-        frame = self._latest()
-        if self._video is None:
-            if frame is None:
-                return
-            # AVI, because it still plays when a power cut has ended it.
-            path, size = str(self._folder / "camera.avi"), (frame.picture.shape[1], frame.picture.shape[0])
-            self._video = cv2.VideoWriter(path, cv2.VideoWriter.fourcc(*"FMP4"), _FRAME_RATE, size)
-            self._blank = np.zeros_like(frame.picture)
-            if not self._video.isOpened():
-                raise OSError(f"cannot write {path}")
-        picture = self._blank
-        if frame and frame.picture.shape == picture.shape and not self._is_paused:
-            picture = frame.picture
-        for _ in range(min(_FRAME_RATE, int(elapsed * _FRAME_RATE) + 1 - self._frames)):
-            self._video.write(picture)
-            self._frames += 1
+    def _film(self, frame: Frame) -> None:
+        if self._video is None or self._video.shape != frame.picture.shape:  # as when another webcam is chosen
+            finished, self._video, self._videos = self._video, None, self._videos + 1
+            if finished:
+                finished.close()
+            self._video = reels.PictureReel(self._folder / numbered(reels.VIDEO, self._videos), frame)
+        self._video.add(frame, min(frame.at - self._began, MAX_SECONDS))
 
-    def _write_sound(self, block: Block) -> None:
-        if self._sound is None:
-            self._sound = soundfile.SoundFile(self._folder / "microphone.flac", "w", RATE, 1)
-        start = round((block.at - self._began) * RATE)
-        if start + len(block.samples) > MAX_SECONDS * RATE or start < self._sound.frames - _SLACK:
-            return
-        while (gap := start - self._sound.frames) > _SLACK:
-            self._sound.write(np.zeros(min(gap, RATE), np.float32))
-        self._sound.write(np.clip(block.samples, -1, 1))
+    def _tape(self, block: Block) -> None:
+        if block.at - self._began < MAX_SECONDS - 1:
+            self._sound = self._sound or reels.SoundReel(self._folder / reels.SOUND)
+            self._sound.add(block.samples, block.at - self._began)
 
     def _describe(self) -> None:
-        description = {"format": 1, **self._table, "presses": encode(self._presses.copy())}
+        description = {"format": 1, **self._table, "presses": self._presses.copy()}
         if description != self._written:
-            replace_file(self._folder / DESCRIPTION, json.dumps(description, ensure_ascii=False).encode())
+            replace_file(self._folder / DESCRIPTION, json.dumps(encode(description), ensure_ascii=False).encode())
             self._written = description
 
-    def _limit_reached(self) -> str | None:
+    def _sync_and_check(self) -> str | None:
+        """Why it must stop, if it must."""
         now = self._clock()
         if now - self._began >= MAX_SECONDS:
-            return f"it has reached the limit of {MAX_SECONDS // 60} minutes"
-        if now - self._checked < 1:
+            return f"it has reached the limit of {MAX_SECONDS // 3600} hours"
+        if now - self._synced < _SYNC_SECONDS:
             return None
-        self._checked = now
-        if sum(file.stat().st_size for file in self._folder.iterdir()) >= MAX_BYTES:
-            return f"it has reached the limit of {MAX_BYTES / 1e9:g} GB"
+        self._synced = now
+        for reel in filter(None, (self._video, self._sound)):
+            reel.sync()
         return "the disk is nearly full" if shutil.disk_usage(self._folder).free < _ROOM_FOR_THE_GAME else None
 
-    def _finish(self) -> None:
+    def _finish(self, why: str | None) -> None:
         self.is_on = False
-        if self._video is not None:
-            self._video.release()
-        if self._sound is not None:
-            with suppress(OSError, soundfile.SoundFileError):
-                self._sound.close()
+        self._frames.clear()
+        for close in (
+            *(reel.close for reel in (self._video, self._sound) if reel),
+            partial(self._logkeeper.close, why),
+        ):
+            with suppress(*reels.ERRORS):
+                close()

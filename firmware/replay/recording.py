@@ -1,13 +1,9 @@
-"""A recording: a folder with `recording.json`, and a `camera.*` and a `microphone.*` that start at one instant."""
+"""A recording: a folder with a description, pictures and sound that start at one instant; or a phone's video."""
 
 import json
-import math
-from collections.abc import Iterator
 from dataclasses import dataclass, fields
+from itertools import count, takewhile
 from pathlib import Path
-
-import cv2
-import numpy as np
 
 from kinito.engine.codec import Json, ShapeError, decode
 from kinito.engine.errors import KinitoError
@@ -16,15 +12,14 @@ from kinito.engine.files.toml import without_format
 from kinito.engine.rule_files import load_rules, rules_from_table
 from kinito.engine.rules import RuleSet
 from kinito.engine.text import fold, nearest, quoted
-from kinito.firmware.devices.camera import Frame
+from kinito.firmware.replay.logbook import LOGBOOK, MAX_SECONDS, Logged, numbered, read_logbook
 from kinito.vision import View
 
 DESCRIPTION = "recording.json"
-MAX_SECONDS = 3600
 MAX_PRESSES = 10_000
-MAX_PIXELS = 4096 * 2304
 _BUTTONS = ("big", "small")
-_USUAL_RATE, _HIGHEST_RATE = 30.0, 240.0
+_UNNAMED = [f"Jugador {seat}" for seat in range(1, 5)]
+_PHONES_SUFFIXES = (".mov", ".mp4", ".m4v", ".3gp", ".webm", ".mkv", ".avi")
 
 
 @dataclass(frozen=True)
@@ -36,38 +31,69 @@ class Press:
 
 @dataclass(frozen=True)
 class Recording:
-    folder: Path
+    folder: Path | None  # None for a video by itself
     rules: RuleSet
     players: tuple[str, ...]
     view: View
     presses: tuple[Press, ...]
     video: Path | None
-    sound: Path | None
+    sound: Path | None  # without it, the video's own
+    later_videos: tuple[Path, ...] = ()  # one for each change in the pictures' size
+    logbook: tuple[Logged, ...] | None = None  # if the cup made the recording; it then says how each game began
 
 
-def open_recording(folder: Path) -> Recording:
-    """Keys that it does not know are left alone, since a later release may add some."""
-    path = folder / DESCRIPTION
+def open_recording(path: Path, given: Json | None = None) -> Recording:
+    """`given` are keys of the description, which win over the folder's own."""
+    if path.is_file() and path.name != DESCRIPTION:
+        return _described(path, None, {"view": "above", "players": _UNNAMED, **(given or {})}, (path,))
+    folder = path.parent if path.is_file() else path
+    if not folder.is_dir():
+        raise KinitoError(f"there is no folder or video {path}")
+    camera = _only(folder, sorted(folder.glob("camera.*")))
+    video = camera or _only(folder, sorted(filter(_is_a_phones, folder.iterdir())))
+    later = (folder / numbered(video.name, number) for number in count(2)) if camera and video else ()
+    videos = (video, *takewhile(Path.exists, later)) if video else ()
+    is_bare = video and not camera and not (folder / DESCRIPTION).exists()
+    table = {"players": _UNNAMED} if is_bare else _description(folder / DESCRIPTION)
+    if given and (folder / LOGBOOK).exists():
+        raise KinitoError(f"{folder} says itself who played and how: leave out --{next(iter(given))}")
+    view = "above" if video and not camera else "below"
+    return _described(folder / DESCRIPTION, folder, {"view": view, **table, **(given or {})}, videos)
+
+
+def _description(path: Path) -> Json:
     text = read_text(path)
     try:
-        table = without_format(_table(json.loads(text), "it"))
-        rules = table.get("rules", "sumas")
-        presses = table.get("presses", [])
-        if not isinstance(presses, list) or len(presses) > MAX_PRESSES:
-            raise ShapeError(f"presses must be a list of at most {MAX_PRESSES:,}")
-        return Recording(
-            folder,
-            rules_from_table(rules) if isinstance(rules, dict) else load_rules(decode(str, rules, "rules"), folder),
-            decode(tuple[str, ...], table.get("players"), "players"),
-            decode(View, table.get("view", "below"), "view"),
-            tuple(map(_press, presses)),
-            _only_file(folder, "camera"),
-            _only_file(folder, "microphone"),
-        )
+        return without_format(_table(json.loads(text), "it"))
     except (ValueError, RecursionError) as error:
         raise KinitoError(f"{path} is not valid JSON: {error}") from error
     except ShapeError as error:
         raise KinitoError(f"{path}: {error}") from error
+
+
+def _described(source: Path, folder: Path | None, table: Json, videos: tuple[Path, ...]) -> Recording:
+    """Keys that it does not know are left alone, since a later release may add some."""
+    rules, presses = table.get("rules", "sumas"), table.get("presses", [])
+    try:
+        if not isinstance(presses, list) or len(presses) > MAX_PRESSES:
+            raise ShapeError(f"presses must be a list of at most {MAX_PRESSES:,}")
+        if isinstance(rules, dict):
+            rules = rules_from_table(rules)
+        elif not isinstance(rules, RuleSet):
+            rules = load_rules(decode(str, rules, "rules"), source.parent)
+        return Recording(
+            folder,
+            rules,
+            decode(tuple[str, ...], table.get("players"), "players"),
+            decode(View, table["view"], "view"),
+            tuple(map(_press, presses)),
+            videos[0] if videos else None,
+            _only(folder, sorted(folder.glob("microphone.*"))) if folder else None,
+            videos[1:],
+            read_logbook(folder / LOGBOOK) if folder and (folder / LOGBOOK).exists() else None,
+        )
+    except ShapeError as error:
+        raise KinitoError(f"{source}: {error}") from error
 
 
 def _table(value: object, what: str) -> Json:
@@ -86,41 +112,12 @@ def _press(value: object) -> Press:
     return Press(press.at, fold(press.button), press.seconds)
 
 
-def _only_file(folder: Path, stem: str) -> Path | None:
-    found = sorted(
-        folder.glob(
-            f"{stem}.*",
-        )
-    )
+def _is_a_phones(file: Path) -> bool:
+    """Not the "._name.mov" that macOS leaves on a memory stick."""
+    return file.suffix.lower() in _PHONES_SUFFIXES and not file.name.startswith((".", "microphone."))
+
+
+def _only(folder: Path, found: list[Path]) -> Path | None:
     if len(found) > 1:
         raise KinitoError(f"{folder} holds both {found[0].name} and {found[1].name}: keep one")
     return found[0] if found else None
-
-
-class Film:
-    """A video's frames, as fast as they decode, stamped with its own time."""
-
-    def __init__(self, path: Path) -> None:
-        self._path = path
-        self._video = cv2.VideoCapture(str(path.absolute()))  # absolute, so that it cannot be taken for a URL
-        stated = self._video.get(cv2.CAP_PROP_FPS)
-        self.rate = stated if 0 < stated <= _HIGHEST_RATE else _USUAL_RATE
-        self.seconds = max(0.0, self._video.get(cv2.CAP_PROP_FRAME_COUNT) / self.rate)
-        if self._video.get(cv2.CAP_PROP_FRAME_WIDTH) * self._video.get(cv2.CAP_PROP_FRAME_HEIGHT) > MAX_PIXELS:
-            raise KinitoError(f"{path} has pictures larger than the limit of {MAX_PIXELS / 1e6:.0f} megapixels")
-        self._check_length(self.seconds)
-
-    def frames(self) -> Iterator[Frame]:
-        at = -math.inf
-        while (picture := self._video.read()[1]) is not None:
-            stamp = self._video.get(cv2.CAP_PROP_POS_MSEC) / 1000
-            at = stamp if stamp > at else at + 1 / self.rate
-            self._check_length(at)
-            yield Frame(np.asarray(picture, np.uint8), at)
-        self._video.release()
-        if at == -math.inf:
-            raise KinitoError(f"{self._path} is not a video that can be played: try MP4 (H.264) or AVI (MJPEG)")
-
-    def _check_length(self, seconds: float) -> None:
-        if seconds > MAX_SECONDS + 1:
-            raise KinitoError(f"{self._path} is longer than the limit of {MAX_SECONDS // 60} minutes")

@@ -14,7 +14,7 @@ from kinito.firmware.table.sequencer import Sequencer
 
 @dataclass(frozen=True)
 class Request:
-    state: int
+    state: int | None
     asked: actions.Action | Command
     answer: Future[int] = field(default_factory=Future)
 

@@ -65,7 +65,7 @@ class Loop:
         self._is_outdated = True
         self._inbox.wake()
 
-    def ask(self, state: int, asked: actions.Action | Command) -> Future[int]:
+    def ask(self, state: int | None, asked: actions.Action | Command) -> Future[int]:
         """Resolves to the new state once the phones can see it. Any thread may ask."""
         request = Request(state, asked)
         if self._ear and isinstance(asked, actions.Lift):

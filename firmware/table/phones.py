@@ -20,13 +20,14 @@ class Phones:
     def __init__(self, table: Table, eye: Eye | None) -> None:
         self._table, self._eye = table, eye
 
-    def handle(self, state: int, asked: actions.Action | Command) -> None:
+    def handle(self, state: int | None, asked: actions.Action | Command) -> None:
+        """A replayed tap has no state: it was fresh when it was made."""
         table = self._table
         if isinstance(asked, actions.Expose):
             table.expose(asked)
             return
         oldest = table.settled_state if isinstance(asked, _OUTLIVE_A_THROW) else table.keeper.state
-        if not isinstance(asked, _NEVER_STALE) and not oldest <= state <= table.keeper.state:
+        if state is not None and not isinstance(asked, _NEVER_STALE) and not oldest <= state <= table.keeper.state:
             raise refusal("stale")
         if isinstance(asked, actions.Confess) and table.keeper.game is None and table.keeper.last_game_id:
             asked = requests.ConfessGame(table.keeper.last_game_id)  # it ended before a restart

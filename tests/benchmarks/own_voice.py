@@ -13,7 +13,7 @@ from benchmarks.recordings.night.making import make_night
 from benchmarks.scoring.nights import tally
 from benchmarks.scoring.replay import Replayed
 from kinito.firmware.devices.microphone import Block, read_recording
-from kinito.firmware.replay.player import Player
+from kinito.firmware.replay.playback import Playback
 from kinito.firmware.replay.recording import open_recording
 from kinito.firmware.settings import Settings
 from kinito.firmware.signals.announcer.voices import Announcer
@@ -73,7 +73,7 @@ def recogniser():
 def replay(folder, way):
     """What the cup made of it, its moves in words, and how many lines it said."""
     recording = open_recording(folder)
-    player = Player(recording, Settings(), recogniser)
+    player = Playback(recording, Settings(), recogniser)
     voices = Voices(player.clock, LOUDER * loudest(recording.sound), 2 if way == "with a phone" else 1)
     announcer = Announcer(voices, "es", player.clock)
     if way != "plain":

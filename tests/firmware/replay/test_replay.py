@@ -12,17 +12,16 @@ import soundfile
 from kinito.engine import KinitoError
 from kinito.firmware.app import LowestLayer, running_cup
 from kinito.firmware.cli.main import main
-from kinito.firmware.devices.camera import Frame
 from kinito.firmware.devices.microphone import Block
 from kinito.firmware.replay import recorder as recorder_module
 from kinito.firmware.replay.recorder import Recorder
 from kinito.firmware.replay.recording import Press, open_recording
 from kinito.firmware.settings import Pins, Settings
 from kinito.firmware.simulator.cup import VirtualCup
-from support.bench import Bench
 from support.cup import BARE, Phone, start_cup
 from support.drivers import Clock
 from support.pins import WatchedBoard
+from support.recorded import RecordedNight
 from support.shared import ROOT, shared
 from support.voice import need_model
 
@@ -43,18 +42,16 @@ def described(folder, **changes):
 @pytest.fixture(scope="module")
 def special(tmp_path_factory):
     """A silent recording of a 1-4, shown by holding the big button, and when the dice came to rest."""
-    folder, clock = tmp_path_factory.mktemp("recording"), Clock()
-    cup = VirtualCup(seed=1, clock=clock)
-    recorder, began = Recorder(folder, Settings(), cup.capture, clock), clock()
-    for faces in (None, (1, 4)):
-        if faces:
-            cup.perform(partial(cup.hands.throw, faces=faces))
-            rested = clock() + cup.busy_for - began
-        until = clock() + cup.busy_for + 0.7
-        while clock() < until:
-            clock.sleep(recorder.step())
-    recorder.press("big", clock(), 1.5)
-    recorder.stop()
+    data, folder = tmp_path_factory.mktemp("data"), tmp_path_factory.mktemp("recording")
+    with RecordedNight(data, folder, hears=False) as night:
+        cup, began = VirtualCup(seed=1, clock=night.clock), night.clock()
+        night.film = lambda: cup.capture().picture
+        night.run(0.7)
+        cup.perform(partial(cup.hands.throw, faces=(1, 4)))
+        rested = night.clock() + cup.busy_for - began
+        night.run(cup.busy_for + 0.7)
+        night.press("big", 1.5)
+        night.recorder.stop()
     return folder, rested
 
 
@@ -93,11 +90,14 @@ def test_the_released_format_opens():
         ({"players": None}, {}, "players must be a list"),
         ({"view": "bellow"}, {}, 'did you mean "below"'),
         ({"presses": [{"at": 1, "button": "bigg"}]}, {}, 'did you mean "big"'),
-        ({"presses": [{"at": float("nan")}]}, {}, "from 0 to 3600"),
-        ({"presses": [{"at": 1e9}]}, {}, "from 0 to 3600"),
+        ({"presses": [{"at": float("nan")}]}, {}, "from 0 to 43200"),
+        ({"presses": [{"at": 1e9}]}, {}, "from 0 to 43200"),
         ({"presses": [{"at": 1}] * 10_001}, {}, "at most 10,000"),
         ({}, {"camera.mp4": b"not a film"}, "not a video"),
         ({}, {"camera.mp4": b"", "camera.avi": b""}, "keep one"),
+        ({}, {"logbook.jsonl": b'{"type": "later"}\n{"type": "tap", "at": 1}\n'}, "line 2: asked is missing"),
+        ({}, {"logbook.jsonl": b'{"type": "end", "at": 1e99}\n'}, "at must be from 0"),
+        ({}, {"logbook.jsonl": b"", "earlier-steps.jsonl": b"{}\n"}, "fails its checksum"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -110,44 +110,63 @@ def test_a_broken_recording_is_named_and_stops_no_other(tmp_path, capsys, change
     assert message in err
 
 
-def test_an_overlong_video_is_refused_before_it_is_played(tmp_path, capsys):
-    video = cv2.VideoWriter(str(described(tmp_path) / "camera.avi"), cv2.VideoWriter.fourcc(*"MJPG"), 1, (16, 16))
-    for _ in range(3700):
+def avi(path, frames, rate):
+    video = cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*"FMP4"), rate, (16, 16))
+    for _ in range(frames):
         video.write(np.zeros((16, 16, 3), np.uint8))
     video.release()
-    assert "longer than the limit of 60 minutes" in replay(capsys, tmp_path)[2]
+    return path
+
+
+def test_an_overlong_video_is_refused_before_it_is_played(tmp_path, capsys):
+    avi(described(tmp_path) / "camera.avi", 4400, 0.1)
+    assert "longer than the limit of 12 hours" in replay(capsys, tmp_path)[2]
+
+
+def test_a_video_that_lacks_its_end_is_played_and_said_to_be_cut_short(tmp_path, capsys):
+    video = avi(described(tmp_path) / "camera.avi", 100, 10)
+    assert replay(capsys, tmp_path)[::2] == (0, "")
+    video.write_bytes(video.read_bytes()[: video.read_bytes().index(b"idx1") - 2000])
+    status, _, err = replay(capsys, tmp_path)
+    assert status == 0 and "was cut short at 0:0" in err
 
 
 def test_sound_keeps_its_place_across_a_gap_and_a_pause_is_silent(tmp_path):
-    with Bench(tmp_path / "data", rules="decenas", opener=2) as bench:
-        recorder, began = Recorder(tmp_path / "night", Settings(), lambda: None, bench.clock), bench.clock()
-        bench.table.subscribe(recorder.follow)
+    with RecordedNight(tmp_path / "data", tmp_path / "night", hears=False) as night:
+        began = night.clock()
+        night.new_game(rules="decenas", opener=2)
         for second, paused in ((0, False), (2, True), (4, False)):
-            bench.tap("pause", on=paused)
-            recorder.hear(Block(np.full(16000, 0.5, np.float32), began + second))
-        recorder.stop()
+            night.tap("pause", on=paused)
+            night.recorder.hear(Block(np.full(16000, 0.5, np.float32), began + second))
+        night.recorder.stop()
     recording = open_recording(tmp_path / "night")
     assert soundfile.read(recording.sound)[0][8000::16000].tolist() == [0.5, 0, 0, 0, 0.5]
     assert (recording.players, recording.rules.name) == (("Caro", "Dani", "Ana", "Bea"), "decenas")
 
 
-@pytest.mark.parametrize("limit", ["MAX_BYTES", "MAX_SECONDS", "a lost folder"])
-def test_it_stops_at_its_limits_and_says_so(tmp_path, monkeypatch, caplog, limit):
-    clock, frame = Clock(), Frame(np.zeros((32, 32, 3), np.uint8), 0)
-    recorder = Recorder(tmp_path / "night", Settings(), lambda: frame, clock)
-    recorder.step()
-    if limit == "a lost folder":
-        shutil.rmtree(tmp_path / "night")
-    else:
-        monkeypatch.setattr(recorder_module, limit, 1)
+@pytest.mark.parametrize(("limit", "why"), [("_ROOM_FOR_THE_GAME", "nearly full"), ("MAX_SECONDS", "the limit of")])
+def test_it_stops_at_its_limits_and_the_replay_says_why(tmp_path, monkeypatch, caplog, capsys, limit, why):
+    clock = Clock()
+    recorder = Recorder(tmp_path, Settings(), clock)
+    monkeypatch.setattr(recorder_module, limit, 1 if limit == "MAX_SECONDS" else 1e18)
     clock.sleep(2)
     recorder.step()
     assert not recorder.is_on and "The recording has stopped" in caplog.text
+    assert why in replay(capsys, tmp_path)[2]
+
+
+def test_a_lost_folder_stops_only_the_recording(tmp_path, caplog):
+    with RecordedNight(tmp_path / "data", tmp_path / "night") as night:
+        night.run(0.1)
+        shutil.rmtree(tmp_path / "night")
+        assert night.new_game() is None
+        night.run(0.1)
+    assert not night.recorder.is_on and "The recording has stopped" in caplog.text
 
 
 def test_it_never_records_over_anything(tmp_path):
     with pytest.raises(KinitoError, match="not empty"):
-        Recorder(described(tmp_path), Settings(), lambda: None, Clock())
+        Recorder(described(tmp_path), Settings(), Clock())
 
 
 def test_a_running_cup_tells_every_phone_that_it_records_and_keeps_the_presses(tmp_path):
