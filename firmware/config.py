@@ -15,7 +15,7 @@ from kinito.firmware.settings import AnnouncerSettings, Settings
 from kinito.firmware.signals.announcer.script import LANGUAGES
 
 _VIEWS = ("below", "above")
-_KEYWORDS = ("pi", "none", "default", "base", "small")
+_KEYWORDS = ("pi", "none", "default", "base")
 _HEADER_PINS = range(28)
 
 
@@ -34,6 +34,8 @@ def _forgiven(table: Json) -> Json:
             keys[key] = str(keys[key])
     if isinstance(voice := table.get("voice"), dict) and isinstance(aliases := voice.get("aliases"), dict):
         voice["aliases"] = {rung: [ways] if isinstance(ways, str) else ways for rung, ways in aliases.items()}
+    if isinstance(voice, dict) and fold(str(voice.get("model"))) == "small":  # stored configs may name that size
+        voice["model"] = "base"
     return table
 
 

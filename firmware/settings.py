@@ -13,7 +13,7 @@ class CameraSettings:
 @dataclass(frozen=True)
 class VoiceSettings:
     microphone: str = "default"  # "default", "none", part of a device's name, or a recording
-    model: str = "base"  # a size, or a folder
+    model: str = "base"  # or a folder
     # More ways to say a claim: {"pitos": ("ojos de serpiente",)}
     aliases: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
 

@@ -5,7 +5,7 @@ import sys
 from functools import partial
 
 from kinito.firmware.cli.options import add_data_options, load_settings
-from kinito.firmware.voice.whisper.models import fetch_model
+from kinito.firmware.voice.whisper.models import model_folder
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -13,6 +13,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    folder = fetch_model(load_settings(args).voice.model, partial(print, file=sys.stderr))
+    folder = model_folder(load_settings(args).voice.model, partial(print, file=sys.stderr), online=True)
     print(f"The speech model is ready in {folder}")
     return 0

@@ -211,7 +211,8 @@ class Ear:
 
 
 def _as_input(speech: Speech) -> Heard:
-    return Heard(tuple(Candidate(*chance) for chance in speech.chances), speech.seconds, speech.loudness)
+    candidates = tuple(Candidate(*chance) for chance in speech.chances)
+    return Heard(candidates, speech.seconds, speech.loudness, speech.voice)
 
 
 def open_ear(

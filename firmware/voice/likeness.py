@@ -6,7 +6,7 @@ A voice is a point that scatters by 1 on each axis around its speaker's own, and
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-SIZE = 48
+SIZE = 64
 Vectors = NDArray[np.float32]
 
 _BETWEEN_SPEAKERS = 0.35  # a variance, on each axis

@@ -9,7 +9,7 @@ from kinito.engine.rules import RuleSet
 from kinito.engine.specials import HANDED_OUT
 from kinito.firmware.voice.chances import WORTH_TELLING, WORTH_WEIGHING, averaged, calibrated
 from kinito.firmware.voice.grammar import Grammar
-from kinito.firmware.voice.recogniser import FULL_STOP, MARKS, Recogniser, Transcript, Word
+from kinito.firmware.voice.recogniser import FULL_STOP, MARKS, Recogniser, Transcript, Voice, Word
 from kinito.firmware.voice.sound import RATE, Samples
 from kinito.firmware.voice.vocabulary import Find, Vocabulary
 from kinito.firmware.voice.windows import SoundWindow, WindowCutter, WindowEnd
@@ -24,6 +24,7 @@ _LEAD = 0.4  # read before an onset: noise hides weak consonants
 _OVERLAP = 1.1  # read again when a window ended in the middle of speech
 _CLOSE = 0.45  # read on each side of a find, for a closer look
 _CONTEXT = 0.6  # read before a find, for the words that lead into it
+_AROUND_A_VOICE = 0.1
 _SHORTEST = 1.1
 _LONG_SAYING = 0.8
 _EDGE = 0.25  # a find this near a start in mid-speech may be the end of a longer word or number
@@ -53,6 +54,7 @@ class Speech:
     seconds: float
     loudness: float  # dB above the room
     chances: tuple[tuple[Phrase, float], ...] = ()  # the likeliest first
+    voice: Voice | None = field(default=None, repr=False)
 
 
 @dataclass
@@ -210,7 +212,12 @@ class Listener:
         if chances or find.spoken > LIKELY:
             self._told.append(replace(find, chances=chances))
         ranked = tuple(sorted(chances.items(), key=lambda item: -item[1]))
-        return [Speech(find.start, find.end - find.start, loudness, ranked)] if ranked and not is_repeat else []
+        if not ranked or is_repeat:
+            return []
+        return [Speech(find.start, find.end - find.start, loudness, ranked, self._voice(window, find.start, find.end))]
+
+    def _voice(self, window: SoundWindow, start: float, end: float) -> Voice | None:
+        return self._recogniser.voice(window.between(start - _AROUND_A_VOICE, end + _AROUND_A_VOICE))
 
     def _talk(self, reading: Transcript, window: SoundWindow) -> list[Speech]:
         """The turns that hold no move, roughly."""
@@ -228,7 +235,9 @@ class Listener:
             start, end = turn[0].start, max(word.end for word in turn)
             self._talk_told = max(self._talk_told, end)
             if not any(move.start < end and start < move.end for move in moves):
-                said.append(Speech(start, end - start, window.loudness(start, end)))
+                said.append(
+                    Speech(start, end - start, window.loudness(start, end), (), self._voice(window, start, end))
+                )
         return said
 
     def hear_recording(self, pieces: Iterable[Samples], context: Context) -> Iterator[Speech]:

@@ -11,6 +11,8 @@ from kinito.firmware.voice.sound import Samples
 COMMA, FULL_STOP = ",", "."
 MARKS = (COMMA, FULL_STOP)
 
+Voice = tuple[float, ...]
+
 
 class ModelError(KinitoError):
     """The speech model is missing or unusable. The message says the fix."""
@@ -62,3 +64,6 @@ class Recogniser(Protocol):
 
         The chances are absolute: what is left of 1 belongs to everything else that can be said.
         """
+
+    def voice(self, sound: Samples) -> Voice | None:
+        """How the speaker sounds, for `likeness.py`. None if there is too little to tell."""

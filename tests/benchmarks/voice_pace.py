@@ -41,12 +41,18 @@ class Run:
             self._ear.catch_up()
 
     def read(self, sound, sayings):
+        return self._slowly(self._recogniser.read, sound, sayings)
+
+    def voice(self, sound):
+        return self._slowly(self._recogniser.voice, sound)
+
+    def _slowly(self, work, *given):
         began = time.process_time()
-        reading = self._recogniser.read(sound, sayings)
+        answer = work(*given)
         until = self.now + (time.process_time() - began) * self._slowness
         while self._blocks and self.now < until:
             self._hear_a_block()
-        return reading
+        return answer
 
     def _hear_a_block(self):
         while queued := self._inbox.take():

@@ -6,7 +6,6 @@ import sys
 
 import pytest
 
-from kinito.firmware.voice.whisper.models import model_folder
 from support.voice import need_model
 
 # Python's sockets are watched. onnxruntime has its own, but makes a device id and a queue on disk before it uses them.
@@ -32,11 +31,10 @@ def test_the_libraries_are_told_before_they_load(tmp_path, first):
 
 
 def test_running_the_model_writes_nothing_and_connects_to_nobody(tmp_path):
-    need_model()
     code = """
 import numpy
 from kinito.firmware.voice.grammar import Grammar
 from kinito.firmware.voice.whisper.models import load_recogniser
 load_recogniser(sys.argv[1]).read(numpy.zeros(16000, "float32"), Grammar())
 """
-    run_in_an_empty_home(tmp_path, code, str(model_folder("base")))
+    run_in_an_empty_home(tmp_path, code, str(need_model()))

@@ -17,7 +17,7 @@ import soundfile
 import soxr
 
 from kinito.firmware.devices.microphone import Block, MicrophoneError
-from kinito.firmware.voice.recogniser import MARKS, Spotted, Transcript, Word
+from kinito.firmware.voice.recogniser import MARKS, ModelError, Spotted, Transcript, Word
 from kinito.firmware.voice.sound import FRAME, RATE
 from kinito.firmware.voice.spelling import sound_of
 from kinito.firmware.voice.whisper import models
@@ -53,7 +53,9 @@ def scene(*parts):
 
 
 def need_model():
-    if not models.is_ready("base"):
+    try:
+        return models.model_folder("base")
+    except ModelError:
         pytest.skip("needs the speech model: run `kinito fetch-model`")
 
 
@@ -173,6 +175,9 @@ class HumRecogniser:
                     words.append(Word(".", words[-1].end, words[-1].end))
                 words.append(Word(_HUMMED[note], start, at))
         return reading(words, sayings)
+
+    def voice(self, sound):
+        return None
 
 
 class ScriptedRecogniser(HumRecogniser):

@@ -17,15 +17,16 @@ from huggingface_hub import hf_hub_download
 from lines import bare_word, move, talk
 from py_nanotts import NanoTTS
 
+from kinito.firmware.voice.sound import RATE
+
 KOKORO = "onnx-community/Kokoro-82M-v1.0-ONNX"
 SPANISH = ["ef_dora", "em_alex"]
 # Kept out of training so that there are synthetic speakers to score on, with the same people's other voices.
-LEFT_OUT = {"em_santa", "am_santa", "pm_santa", "im_nicola", "hm_omega", "if_sara", "hf_alpha"}
+LEFT_OUT = {"em_santa", "am_santa", "pm_santa", "im_nicola", "hm_omega", "if_sara", "hf_alpha", "pf_dora"}
 WHISPERING = "af_nicole"
 # Kokoro was trained with one symbol for each of these; it also says the plain pairs, a little differently.
 LIGATURES = {"tʃ": "ʧ", "eɪ": "A", "aɪ": "I", "aʊ": "W"}
 ESPEAK_VARIANTS = ["m1", "m2", "m3", "m4", "m5", "m6", "m7", "f1", "f2", "f4", "f5", "klatt", "klatt2", "klatt3"]
-RATE = 16000
 
 
 def phonemes(text: str, accent: str) -> list[str]:
@@ -56,19 +57,26 @@ def _kokoro() -> tuple[onnxruntime.InferenceSession, dict[str, int]]:
     return _timed_session(hf_hub_download(KOKORO, "onnx/model.onnx")), symbols
 
 
-def kokoro(text: str, rng: random.Random, voices: Path) -> tuple[np.ndarray, np.ndarray]:
+def kokoro_voices(folder: Path) -> dict[str, np.ndarray]:
+    """Those that may be trained on. Each has a style for every length of line."""
+    names = sorted({path.stem for path in folder.glob("*.bin")} - LEFT_OUT - {WHISPERING})
+    return {name: np.fromfile(folder / f"{name}.bin", np.float32).reshape(-1, 256) for name in names}
+
+
+def kokoro(text: str, rng: random.Random, folder: Path) -> tuple[np.ndarray, np.ndarray]:
     """A new person each time: a blend of voices, with the timbre and the delivery blended apart."""
-    names = sorted({path.stem for path in voices.glob("*.bin")} - LEFT_OUT - {WHISPERING})
-    latin = [name for name in names if name[0] in "ephjf"]
+    voices = kokoro_voices(folder)
+    latin = [name for name in voices if name[0] in "ephjf"]
 
     def blend(spanish_share: float) -> np.ndarray:
-        native, other = (
-            np.fromfile(voices / f"{name}.bin", np.float32).reshape(-1, 256)
-            for name in (rng.choice(SPANISH), rng.choice(rng.choice([names, latin])))
-        )
+        native, other = voices[rng.choice(SPANISH)], voices[rng.choice(rng.choice([list(voices), latin]))]
         return spanish_share * native + (1 - spanish_share) * other
 
-    timbre, delivery = blend(rng.choice([0, 0.2, 0.4, 0.6, 0.9])), blend(rng.choice([0, 0.4, 0.7, 1]))
+    return kokoro_says(text, blend(rng.choice([0, 0.2, 0.4, 0.6, 0.9])), blend(rng.choice([0, 0.4, 0.7, 1])), rng)
+
+
+def kokoro_says(text: str, timbre: np.ndarray, delivery: np.ndarray, rng: random.Random) -> tuple[np.ndarray, ...]:
+    """The sound, and the first sample of each word."""
     session, symbols = _kokoro()
     words = phonemes(text, rng.choice(["es", "es-419"]))
     if rng.random() < 0.5:

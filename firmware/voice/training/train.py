@@ -14,6 +14,7 @@ from torch.nn import functional
 
 from kinito.firmware.voice.whisper.convert import PREAMBLE, TIMING_HEADS
 from kinito.firmware.voice.whisper.model import HEAD
+from kinito.firmware.voice.whisper.models import REPOSITORY
 from kinito.firmware.voice.whisper.pieces import pieces
 
 RANK = 16
@@ -41,12 +42,12 @@ class Frozen(torch.autograd.Function):
 
 
 class Whisper:
-    def __init__(self, size: str, frozen_layers: int, tokens: list[int], openings: list[int]) -> None:
-        published = load_file(hf_hub_download(f"openai/whisper-{size}", "model.safetensors"))
+    def __init__(self, frozen_layers: int, tokens: list[int], openings: list[int]) -> None:
+        published = load_file(hf_hub_download(REPOSITORY, "model.safetensors"))
         self.weights = {name.removeprefix("model."): tensor.float() for name, tensor in published.items()}
         self.layers = sum(name.startswith("encoder") and name.endswith("fc1.bias") for name in self.weights)
         self.openings = openings  # the pieces that begin the game's words
-        self.timing_heads = TIMING_HEADS[size]
+        self.timing_heads = TIMING_HEADS
         self.answers = self.weights["decoder.embed_tokens.weight"][tokens]
         # The first layers know what real voices sound like, which synthetic ones could only make them forget.
         frozen = tuple(f"encoder.layers.{layer}." for layer in range(frozen_layers))
@@ -154,7 +155,6 @@ def as_tokens(
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("size")
     parser.add_argument("--speech", type=Path, required=True, help="the folder that speak.py and people.py filled")
     parser.add_argument("--steps", type=int, required=True)
     parser.add_argument("--stop-at", type=int, help="stop at this step, before the learning rate has run down")
@@ -167,10 +167,10 @@ def main() -> None:
     args = parser.parse_args()
     torch.manual_seed(args.seed)
     torch.set_flush_denormal(True)
-    tokenizer = Tokenizer.from_file(hf_hub_download(f"openai/whisper-{args.size}", "tokenizer.json"))
+    tokenizer = Tokenizer.from_file(hf_hub_download(REPOSITORY, "tokenizer.json"))
     numbers = {token: n for n, token in enumerate(pieces().tokens)}
     openings = {numbers[tokenizer.encode(f" {word}", add_special_tokens=False).ids[0]] for word in TELLING}
-    model = Whisper(args.size, args.frozen_layers, list(numbers), sorted(openings))
+    model = Whisper(args.frozen_layers, list(numbers), sorted(openings))
     if args.resume:
         model.resume(args.resume)
     optimiser = torch.optim.AdamW(model.adapter.values(), args.rate, betas=(0.9, 0.98), fused=True)

@@ -1,7 +1,8 @@
-"""Turns Whisper's published weights and our adapter into two 8-bit ONNX graphs, without torch.
+"""Turns Whisper's published weights and our adapter into three 8-bit ONNX graphs, without torch.
 
 The encoder takes sound of any length, where the published one always takes 30 s. The decoder takes a mask, so that one
-call can advance several rival spellings, and tells where in the sound it looked.
+call can advance several rival spellings, and tells where in the sound it looked. The third is the start
+of the encoder, which still knows who is speaking.
 """
 
 import json
@@ -15,7 +16,7 @@ from numpy.typing import NDArray
 from safetensors import safe_open
 from safetensors.numpy import load_file
 
-from kinito.firmware.voice.whisper.model import DECODER, EMBEDDINGS, ENCODER, HEAD, TOKENS
+from kinito.firmware.voice.whisper.model import DECODER, EMBEDDINGS, ENCODER, HEAD, TIMBRE, TOKENS
 from kinito.firmware.voice.whisper.pieces import pieces
 
 PREAMBLE = ["<|startoftranscript|>", "<|es|>", "<|transcribe|>", "<|notimestamps|>"]
@@ -23,20 +24,18 @@ PREAMBLE = ["<|startoftranscript|>", "<|es|>", "<|transcribe|>", "<|notimestamps
 _LARGEST_WEIGHT = 63
 _RUNTIME_OPERATORS = "com.microsoft"
 # The heads of the decoder that follow the words in time, by layer, as OpenAI lists them.
-TIMING_HEADS = {
-    "base": {3: [1], 4: [2, 3, 7], 5: [1, 2, 4, 6]},
-    "small": {5: [3, 9], 8: [0, 4, 7, 8], 9: [0, 7, 9], 10: [5]},
-}
+TIMING_HEADS = {3: [1], 4: [2, 3, 7], 5: [1, 2, 4, 6]}
+_TIMBRE_LAYERS = 2
 
 Array = NDArray[Any]
 
 
 class _Weights:
-    """Read one at a time, since the larger model's would not all fit in a small Pi."""
+    """Read one at a time, to spare a small Pi's memory."""
 
-    def __init__(self, published: Path, adapter: Path) -> None:
+    def __init__(self, published: Path, adapter: Path | None = None) -> None:
         self._file = cast(Any, safe_open(published, "numpy"))
-        self._adapter = load_file(adapter)
+        self._adapter = load_file(adapter) if adapter else {}
         names = self._file.keys()
         self.layers = sum(name.startswith("model.encoder") and name.endswith("fc1.bias") for name in names)
         self.heads = len(self["encoder.layer_norm.bias"]) // HEAD
@@ -69,10 +68,10 @@ class _Graph:
         self._graph.node.append(onnx.helper.make_node(operator, names, [result], **attributes))
         return result
 
-    def answer_with_looks(self, size: str) -> None:
+    def answer_with_looks(self) -> None:
         """Add what the timing heads look at. Each layer attends twice: to the tokens, and then to the sound."""
         shares = [node.output[0] for node in self._graph.node if node.op_type == "Softmax"][1::2]
-        chosen = [self.do("Gather", shares[n], np.array(heads, np.int64)) for n, heads in TIMING_HEADS[size].items()]
+        chosen = [self.do("Gather", shares[n], np.array(heads, np.int64)) for n, heads in TIMING_HEADS.items()]
         self.answer(self.do("ReduceMean", self.do("Concat", *chosen, axis=0), axes=[0], keepdims=0))
 
     def save(self, path: Path) -> None:
@@ -130,29 +129,42 @@ class _Layers(_Graph):
         return self.do("Add", x, self.linear(wide, f"{layer}.fc2"))
 
 
-def _encoder(weights: _Weights) -> _Graph:
-    """Answers with the keys and values that each layer of the decoder listens to."""
-    graph = _Layers(weights)
-    x, first_axis = graph.given("mel"), np.zeros(1, np.int64)
+def _encoding(graph: _Layers, layers: int) -> list[str]:
+    """The sound as it enters the first layer, and as it leaves each."""
+    weights, x, first_axis = graph.weights, graph.given("mel"), np.zeros(1, np.int64)
     for stride in (1, 2):
         kernel, bias = (weights[f"encoder.conv{stride}.{part}"] for part in ("weight", "bias"))
         x = graph.gelu(graph.do("Conv", x, kernel, bias, pads=[1, 1], strides=[stride]))
     x = graph.do("Transpose", graph.do("Squeeze", x, first_axis))
     places = graph.do("Slice", weights["encoder.embed_positions.weight"], first_axis, graph.do("Shape", x, end=1))
-    x = graph.do("Add", x, places)
-    for number in range(weights.layers):
+    stages, x = [x], graph.do("Add", x, places)
+    for number in range(layers):
         layer = f"encoder.layers.{number}"
         normed = graph.norm(x, f"{layer}.self_attn_layer_norm")
         attended = graph.attend(normed, f"{layer}.self_attn", *graph.keys_and_values(normed, f"{layer}.self_attn"))
-        x = graph.feed_forward(graph.do("Add", x, attended), layer)
-    x = graph.norm(x, "encoder.layer_norm")
+        stages.append(x := graph.feed_forward(graph.do("Add", x, attended), layer))
+    return stages
+
+
+def _timbre(weights: _Weights) -> _Graph:
+    """Answers with every stage. It has no adapter, so training a new one leaves the voices as they were."""
+    graph = _Layers(weights)
+    for stage in _encoding(graph, _TIMBRE_LAYERS):
+        graph.answer(stage)
+    return graph
+
+
+def _encoder(weights: _Weights) -> _Graph:
+    """Answers with the keys and values that each layer of the decoder listens to."""
+    graph = _Layers(weights)
+    x = graph.norm(_encoding(graph, weights.layers)[-1], "encoder.layer_norm")
     for number in range(weights.layers):
         for value in graph.keys_and_values(x, f"decoder.layers.{number}.encoder_attn"):
             graph.answer(value)
     return graph
 
 
-def _decoder(weights: _Weights, size: str) -> _Graph:
+def _decoder(weights: _Weights) -> _Graph:
     """Answers with the longer past, then for each new token the chances of the next piece, and its looks."""
     graph = _Layers(weights)
     places = graph.do(
@@ -174,23 +186,15 @@ def _decoder(weights: _Weights, size: str) -> _Graph:
         x = graph.feed_forward(graph.do("Add", x, graph.attend(normed, f"{layer}.encoder_attn", *heard)), layer)
     answers = weights["decoder.embed_tokens.weight"][pieces().tokens]
     graph.answer(graph.do("Softmax", graph.product(graph.norm(x, "decoder.layer_norm"), answers)))
-    graph.answer_with_looks(size)
+    graph.answer_with_looks()
     return graph
 
 
-def modernised_decoder(folder: Path, size: str) -> bytes:
-    """The decoder of a folder in format 1, which answered for every token and kept its looks to itself."""
-    model = onnx.load(folder / DECODER)
-    graph, every_token = _Graph(model.graph), model.graph.output.pop().name
-    graph.answer(graph.do("Gather", every_token, np.array(pieces().tokens, np.int64), axis=1))
-    graph.answer_with_looks(size)
-    return bytes(model.SerializeToString())
-
-
-def convert(published: Path, tokenizer: Path, adapter: Path, size: str, folder: Path) -> None:
+def convert(published: Path, tokenizer: Path, adapter: Path, folder: Path) -> None:
     weights = _Weights(published, adapter)
     _encoder(weights).save(folder / ENCODER)
-    _decoder(weights, size).save(folder / DECODER)
+    _decoder(weights).save(folder / DECODER)
+    _timbre(_Weights(published)).save(folder / TIMBRE)
     np.save(folder / EMBEDDINGS, weights["decoder.embed_tokens.weight"].astype(np.float16))
     special = {token["content"]: token["id"] for token in json.loads(tokenizer.read_text("utf-8"))["added_tokens"]}
     (folder / TOKENS).write_text(json.dumps({"preamble": [special[name] for name in PREAMBLE]}), "utf-8")

@@ -1,4 +1,4 @@
-"""Runs Whisper's two graphs. `search.py` chooses which tokens to ask about."""
+"""Runs Whisper's three graphs. `search.py` chooses which tokens to ask about."""
 
 import json
 from pathlib import Path
@@ -8,17 +8,19 @@ import onnxruntime
 from numpy.typing import NDArray
 
 from kinito.firmware.voice.grammar import Grammar
-from kinito.firmware.voice.recogniser import Transcript
+from kinito.firmware.voice.recogniser import Transcript, Voice
 from kinito.firmware.voice.sound import RATE, Samples, log_mel
+from kinito.firmware.voice.timbre import voice_of
 from kinito.firmware.voice.whisper.search import Answers, Decoding, Tree
 
 ENCODER, DECODER, EMBEDDINGS, TOKENS = "encoder.onnx", "decoder.onnx", "embeddings.npy", "tokens.json"
-HEAD = 64  # the width of an attention head, in every size
+TIMBRE = "timbre.onnx"
+HEAD = 64  # the width of an attention head
 _UNSEEN = -1e9
 _RESTING_STEPS = 3
 
 
-def _session(graph: Path | bytes) -> onnxruntime.InferenceSession:
+def _session(graph: Path) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
     # The camera needs the other cores.
     options.intra_op_num_threads = options.inter_op_num_threads = 1
@@ -38,9 +40,9 @@ def _prominence(mel: NDArray[np.float32]) -> NDArray[np.float32]:
 
 
 class Whisper:
-    def __init__(self, folder: Path, decoder: bytes | None = None) -> None:
-        """`decoder` stands in for the folder's own."""
-        self._decoder, self._encoder = _session(decoder or folder / DECODER), _session(folder / ENCODER)
+    def __init__(self, folder: Path) -> None:
+        self._decoder, self._encoder = _session(folder / DECODER), _session(folder / ENCODER)
+        self._timbre = _session(folder / TIMBRE)
         self._embeddings = np.load(folder / EMBEDDINGS, mmap_mode="r")
         self._preamble: list[int] = json.loads((folder / TOKENS).read_text("utf-8"))["preamble"]
         self._tree = Tree(Grammar())
@@ -59,6 +61,12 @@ class Whisper:
             return chances, looks * prominence
 
         return search.run(advance)
+
+    def voice(self, sound: Samples) -> Voice | None:
+        return voice_of(sound, self.early_stages)
+
+    def early_stages(self, mel: NDArray[np.float32]) -> list[NDArray[np.float32]]:
+        return list(self._timbre.run(None, {"mel": mel[None]}))
 
     def _advance(
         self, state: dict[str, NDArray[np.float32]], tokens: list[int], histories: list[tuple[int, ...]]

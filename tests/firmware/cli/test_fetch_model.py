@@ -4,12 +4,12 @@ import shutil
 import socket
 import subprocess
 import sys
-from types import SimpleNamespace
 
 import huggingface_hub
 import pytest
 
 from kinito.firmware.cli.main import main
+from kinito.firmware.voice.grammar import Grammar
 from kinito.firmware.voice.recogniser import ModelError
 from kinito.firmware.voice.whisper import convert, models
 from support.shared import ROOT
@@ -34,7 +34,7 @@ def published(tmp_path):
     """A folder as a user would download it."""
     (folder := tmp_path / "whisper base").mkdir()
     for name in models.PUBLISHED:
-        path = huggingface_hub.try_to_load_from_cache("openai/whisper-base", name, revision=models._PINNED["base"][0])
+        path = huggingface_hub.try_to_load_from_cache("openai/whisper-base", name, revision=models.REVISION)
         if not isinstance(path, str):
             pytest.skip("needs the downloaded speech model: run `kinito fetch-model`")
         (folder / name).symlink_to(path)
@@ -43,8 +43,7 @@ def published(tmp_path):
 
 @pytest.fixture
 def prepared(tmp_path):
-    need_model()
-    return shutil.copytree(models.model_folder("base"), tmp_path / "copied", copy_function=os.symlink)
+    return shutil.copytree(need_model(), tmp_path / "copied", copy_function=os.symlink)
 
 
 def replace(path, text):
@@ -53,20 +52,20 @@ def replace(path, text):
 
 
 def test_an_interrupted_preparation_starts_clean_and_a_finished_one_is_not_repeated(fetch, published, monkeypatch):
-    def interrupted(weights, tokenizer, adapter, size, folder):
+    def interrupted(weights, tokenizer, adapter, folder):
         (folder / "encoder.onnx").write_text("half")
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch:
         patch.setattr("kinito.firmware.voice.whisper.convert.convert", interrupted)
         assert fetch(published)[0] == 130
-    assert not models.is_ready(str(published))
+    assert not models._cache().exists()
     # What a power cut would have left.
-    (draft := models.model_folder(str(published)).with_suffix(".partial")).mkdir()
+    (draft := models._cache().with_suffix(".partial")).mkdir()
     (draft / "encoder.onnx.weights").write_text("half")
     assert fetch(published)[0] == 0
-    reading = models.load_recogniser(str(published)).read(scene(0.3, "siete", 0.4), frozenset({"siete"}))
-    assert reading.spots[0].chance > 0.8
+    reading = models.load_recogniser(str(published)).read(scene(0.3, "siete", 0.4), Grammar())
+    assert reading.words[0].text == "siete"
     monkeypatch.setattr("kinito.firmware.voice.whisper.convert.convert", interrupted)
     assert fetch(published)[0] == 0
 
@@ -76,20 +75,45 @@ def test_a_prepared_folder_copied_from_another_machine_is_used_where_it_is(fetch
     assert (status, said.splitlines()[-1]) == (0, f"The speech model is ready in {prepared}")
 
 
-def test_a_cut_off_file_is_noticed(fetch, prepared):
-    replace(prepared / "decoder.onnx.weights", "half")
-    status, said = fetch(prepared)
-    assert (status, "copy it again" in said) == (2, True)
+@pytest.fixture
+def no_download(monkeypatch):
+    monkeypatch.setattr(huggingface_hub, "try_to_load_from_cache", lambda *_, **__: None)
 
 
-def test_a_megabyte_of_zeros_is_noticed(prepared):
-    if json.loads((prepared / "model.json").read_text())["format"] == 1:
-        pytest.skip("needs a model prepared by this version: run `kinito fetch-model`")
+@pytest.fixture
+def offline(tmp_path, monkeypatch, published):
+    """An empty cache beside the download. Preparing takes seconds, so it only leaves a mark."""
+    monkeypatch.setattr(models, "user_cache_path", lambda name: tmp_path / "cache")
+    monkeypatch.setattr(convert, "convert", lambda *paths: (paths[-1] / "encoder.onnx").write_text("prepared"))
+    for name in ("get_hf_file_metadata", "hf_hub_download"):
+        monkeypatch.setattr(huggingface_hub, name, lambda *_, **__: pytest.fail("it went to the internet"))
+
+
+@pytest.mark.parametrize("spoil", [lambda whole: whole[:4], lambda whole: bytes(2**20) + whole[2**20 :]])
+def test_a_damaged_copy_is_noticed(prepared, tmp_path, monkeypatch, no_download, spoil):
+    monkeypatch.setattr(models, "user_cache_path", lambda name: tmp_path / "cache")
     weights = (prepared / "encoder.onnx.weights").read_bytes()
     (prepared / "encoder.onnx.weights").unlink()
-    (prepared / "encoder.onnx.weights").write_bytes(bytes(2**20) + weights[2**20 :])
-    with pytest.raises(ModelError, match="is damaged"):
+    (prepared / "encoder.onnx.weights").write_bytes(spoil(weights))
+    with pytest.raises(ModelError, match=r"is damaged.*copy it again"):
         models.load_recogniser(str(prepared))
+
+
+def test_an_upgrade_or_a_damaged_cache_is_prepared_again_without_the_internet(offline, monkeypatch):
+    before = models.model_folder("base")
+    monkeypatch.setattr(models, "_FORMAT", models._FORMAT + 1)
+    after = models.model_folder("base")
+    assert after != before
+    (after / "encoder.onnx").write_text("damaged!")
+    assert models.model_folder("base") == after
+    assert (after / "encoder.onnx").read_text() == (before / "encoder.onnx").read_text() == "prepared"
+
+
+def test_a_folder_of_another_version_is_left_alone_and_the_download_stands_in(offline, tmp_path):
+    (folder := tmp_path / "old").mkdir()
+    (folder / "model.json").write_text(stamp := (ROOT / "tests/samples/format-1/model.json").read_text())
+    assert models.model_folder(str(folder)).is_relative_to(tmp_path / "cache")
+    assert [path.read_text() for path in folder.iterdir()] == [stamp]
 
 
 def test_a_download_is_of_the_pinned_revision_and_is_refused_if_it_differs(fetch, tmp_path, monkeypatch):
@@ -99,57 +123,17 @@ def test_a_download_is_of_the_pinned_revision_and_is_refused_if_it_differs(fetch
     monkeypatch.setattr(huggingface_hub, "get_hf_file_metadata", lambda *_, **__: None)
     monkeypatch.setattr(huggingface_hub, "hf_hub_download", lambda *_, **options: asked.append(options) or changed)
     status, said = fetch("base")
-    assert (status, "arrived damaged or changed" in said, models.is_ready("base")) == (2, True, False)
+    assert (status, "arrived damaged or changed" in said, models._cache().exists()) == (2, True, False)
     assert asked == [{"revision": "e37978b90ca9030d5170a5c07aadb050351a65bb", "force_download": True}] * 3
 
 
-def test_a_decoder_in_format_1_still_reads_words_and_their_times(prepared, published, monkeypatch):
-    """It answered for every token, and not with its looks."""
-    with monkeypatch.context() as patch:
-        patch.setattr(convert, "pieces", lambda: SimpleNamespace(tokens=slice(None)))
-        patch.setattr(convert._Graph, "answer_with_looks", lambda *_: None)
-        for name in ("decoder.onnx", "decoder.onnx.weights"):
-            (prepared / name).unlink()
-        weights = convert._Weights(published / "model.safetensors", models._adapter("base"))
-        convert._decoder(weights, "base").save(prepared / "decoder.onnx")
-    files = {path.name: path.stat().st_size for path in prepared.glob("*coder.onnx*")}
-    replace(prepared / "model.json", json.dumps({"format": 1, "size": "base", "adapter": "older", "files": files}))
-    (spot,) = models.load_recogniser(str(prepared)).read(scene(0.6, "siete", 0.5), frozenset({"siete"})).spots
-    assert (spot.chance > 0.8, spot.start) == (True, pytest.approx(0.6, abs=0.25))
-
-
-def test_a_damaged_file_gets_a_message(prepared):
-    replace(prepared / "encoder.onnx", "x" * (prepared / "encoder.onnx").stat().st_size)
-    with pytest.raises(ModelError, match="damaged"):
-        models.load_recogniser(str(prepared))
-
-
-def test_a_stored_stamp_is_understood_and_a_newer_one_is_refused_untouched(fetch, tmp_path):
-    stamp = json.loads((ROOT / "tests/samples/format-1/model.json").read_text())
-    (folder := tmp_path / "old").mkdir()
-    for name, length in stamp["files"].items():
-        with (folder / name).open("wb") as file:
-            file.truncate(length)
-    (folder / "model.json").write_text(json.dumps(stamp))
-    assert (models.is_ready(str(folder)), models.is_current(str(folder))) == (True, False)
-    assert "an earlier version's" in fetch(folder)[1]
-    (folder / "model.json").write_text(newer := json.dumps(stamp | {"format": 3}))
-    assert "newer Kinito" in fetch(folder)[1]
-    assert (folder / "model.json").read_text() == newer
-
-
 def test_mistakes_in_the_setting_are_named(fetch, published, tmp_path):
-    assert "is not a size (base, small) or a folder" in fetch("enormous")[1]
+    assert 'is neither "base" nor a folder' in fetch("enormous")[1]
     replace(published / "model.safetensors", "half")
     assert "does not hold a whole whisper-base" in fetch(published)[1]
     (published / "tokenizer.json").unlink()
     assert fetch(published)[0] == 2
-    assert "lacks tokenizer.json" in fetch(published)[1]
-
-
-@pytest.mark.parametrize("size", models.SIZE_BY_WIDTH.values())
-def test_every_size_ships_its_adapter(size):
-    assert models._adapter(size).is_file()
+    assert "download tokenizer.json, model.safetensors again" in fetch(published)[1]
 
 
 def test_offline_it_fails_with_the_fix(tmp_path):

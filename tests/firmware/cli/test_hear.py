@@ -81,5 +81,6 @@ def test_human_speakers(hear):
 
 def test_with_no_model_it_says_how_to_get_one(capsys, tmp_path, monkeypatch):
     monkeypatch.setattr("kinito.firmware.voice.whisper.models.user_cache_path", lambda name: tmp_path)
+    monkeypatch.setattr("huggingface_hub.try_to_load_from_cache", lambda *_, **__: None)
     assert main(["hear", "--data", str(tmp_path), "a.wav"]) == 2
     assert "kinito fetch-model" in capsys.readouterr().err

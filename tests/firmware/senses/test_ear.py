@@ -105,6 +105,9 @@ class Unthreaded:
             self._hear_a_block()
         return self.recogniser.read(sound, sayings)
 
+    def voice(self, sound):
+        return None
+
     def _hear_a_block(self):
         if self._blocks:
             self.ear.hear(Block(block := self._blocks.pop(0), self.now))
