@@ -40,6 +40,7 @@ class Start(Action, tag="start"):
     players: tuple[Profile, ...]
     opener: int = 0  # a seat, from 0
     unit: Unit = Unit.VASOS
+    confessions: bool = False  # every few rounds, the cup tells a bluff that got through
 
 
 @dataclass(frozen=True)
@@ -105,6 +106,11 @@ class GiveUp(Action, tag="give_up"):
 
 
 @dataclass(frozen=True)
+class OwnUp(Action, tag="own_up"):
+    """No llega: the holder's throw falls short of the claim, and they drink with the dice hidden."""
+
+
+@dataclass(frozen=True)
 class Ruleta(Action, tag="ruleta"):
     face: int
 
@@ -113,17 +119,32 @@ class Ruleta(Action, tag="ruleta"):
 class HandOut(Action, tag="hand_out"):
     to: tuple[int, ...]
     by: int | None = None  # by default, the first seat that owes
+    round: int | None = None  # of the special
 
 
 @dataclass(frozen=True)
 class SetRule(Action, tag="set_rule"):
     text: str
     by: int | None = None
+    round: int | None = None
 
 
 @dataclass(frozen=True)
 class Breach(Action, tag="breach"):
     player: int
+
+
+@dataclass(frozen=True)
+class Fine(Action, tag="fine"):
+    player: int
+
+
+@dataclass(frozen=True)
+class MoveDrink(Action, tag="move_drink"):
+    """Of a fine, a breach or a hand-out."""
+
+    drink: int
+    player: int | None  # None withdraws it
 
 
 @dataclass(frozen=True)
@@ -154,10 +175,53 @@ class SetAside(Action, tag="set_aside"):
 
 @dataclass(frozen=True)
 class NameDrinker(Action, tag="name_drinker"):
-    """Answers an open verdict."""
-
     player: int | None  # None: nobody drank
-    round: int | None = None  # by default, the latest
+    round: int | None = None  # by default the latest open one, or else the latest with a drink
+
+
+@dataclass(frozen=True)
+class NameShower(Action, tag="name_shower"):
+    """Who showed a special."""
+
+    player: int
+    round: int | None = None  # by default, the latest special's
+
+
+@dataclass(frozen=True)
+class MoveRounds(Action, tag="move_rounds"):
+    """The cup was out by some seats all through these rounds."""
+
+    first: int
+    last: int
+    seats: int  # in seat order; negative to move back
+
+
+@dataclass(frozen=True)
+class InferTurn(Action, tag="infer_turn"):
+    """Where the cup thinks that the dice are. While it is unsure, results are left open."""
+
+    holder: int
+    claimant: int | None = None
+    sure: bool = True
+    likely: tuple[int, ...] = ()  # holders, the likeliest first
+
+
+@dataclass(frozen=True)
+class Attribute(Action, tag="attribute"):
+    """The cup's word on a finished round. A person's stays."""
+
+    round: int
+    player: int | None  # the loser, or whoever showed the special
+    other: int | None = None
+    claimants: tuple[int | None, ...] = ()  # one for each claim, heard or not
+    likely: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True)
+class Revise(Action, tag="revise"):
+    """The cup goes back on its own reading of the table."""
+
+    to: int  # a step that stands
 
 
 @dataclass(frozen=True)
@@ -184,6 +248,7 @@ class GiveTurn(Action, tag="give_turn"):
 @dataclass(frozen=True)
 class CorrectDice(Action, tag="correct_dice"):
     dice: tuple[int, int]
+    round: int | None = None  # by default, the latest verdict's
 
 
 @dataclass(frozen=True)

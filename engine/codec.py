@@ -1,7 +1,7 @@
 """Dataclasses to JSON values and back, checking every type on the way in.
 
 Field names and tags are stored in journals and sent to phones: a rename is a new format, and a new field needs a
-default.
+default. A class lists in `retired` the fields that it no longer has, which are then passed over.
 """
 
 import dataclasses
@@ -19,6 +19,7 @@ from kinito.engine.text import fold, nearest, quoted
 Json = dict[str, Any]
 T = TypeVar("T")
 Decoder = Callable[[object], Any]
+UNSTORED = {"stored": False}  # as the metadata of a field
 
 _DESCRIBED: dict[type, str] = {
     bool: "true or false",
@@ -52,7 +53,8 @@ class Tagged:
 def _fields(kind: type) -> dict[str, tuple[Any, bool]]:
     """Each field's type, and whether it must be given."""
     hints, missing = get_type_hints(kind), dataclasses.MISSING
-    return {f.name: (hints[f.name], f.default is f.default_factory is missing) for f in dataclasses.fields(kind)}
+    stored = [field for field in dataclasses.fields(kind) if field.metadata != UNSTORED]
+    return {f.name: (hints[f.name], f.default is f.default_factory is missing) for f in stored}
 
 
 def encode(value: Any) -> Any:
@@ -141,7 +143,7 @@ def _decode_record(
 ) -> Any:
     given = _expect(dict, where, value)
     for key in given.keys() - decoders.keys():
-        if key != "type" or not issubclass(kind, Tagged):
+        if (key != "type" or not issubclass(kind, Tagged)) and key not in getattr(kind, "retired", ()):
             hint = nearest(key, decoders) if decoders else "there are none here"
             raise ShapeError(f"unknown key {quoted(prefix + key)}: {hint}")
     if missing := required - given.keys():

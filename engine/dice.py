@@ -8,18 +8,17 @@ FACES = range(1, 7)
 THROWS: tuple[Dice, ...] = tuple(combinations_with_replacement(FACES, 2))
 KINITO = "kinito"
 KINITOS: tuple[Dice, ...] = ((1, 2), (5, 6))
-# Only a face that is half of a kinito is worth keeping in a duel.
-KEEPABLE = frozenset(face for dice in KINITOS for face in dice)
+SIX_FIVE = ("once", "65")  # its rung in sums and in tens, at a table where it is no kinito
 PAIRS = ("pitos", "doses", "treses", "cuatros", "cincos", "seises")
-SUMS = {"cuatro": 4, "cinco": 5, "seis": 6, "siete": 7, "ocho": 8, "nueve": 9, "diez": 10}
+SUMS = {"cuatro": 4, "cinco": 5, "seis": 6, "siete": 7, "ocho": 8, "nueve": 9, "diez": 10, "once": 11}
 
-_PLAIN = [(low, high) for low, high in THROWS if low != high and (low, high) not in KINITOS]
+_PLAIN = [(low, high) for low, high in THROWS if low != high and (low, high) != KINITOS[0]]
 
 RUNGS: dict[str, tuple[Dice, ...]] = {
     **{name: tuple(dice for dice in _PLAIN if sum(dice) == total) for name, total in SUMS.items()},
     **dict(sorted((f"{high}{low}", ((low, high),)) for low, high in _PLAIN)),
     **{name: ((face, face),) for face, name in enumerate(PAIRS, 1)},
-    KINITO: KINITOS,
+    KINITO: KINITOS,  # at most: see `RuleSet.throws`
 }
 
 

@@ -1,7 +1,7 @@
 """Which of a game's throws may be told afterwards."""
 
 from kinito.engine.dice import Dice
-from kinito.engine.events import Revealed
+from kinito.engine.events import BluffTold, Revealed
 from kinito.engine.story import Story
 
 
@@ -19,4 +19,5 @@ def public_dice(story: Story) -> dict[int, Dice]:
 
 
 def revealed_dice(story: Story) -> dict[int, Dice]:
-    return {event.throw: event.dice for step in story.steps for event in step.events if isinstance(event, Revealed)}
+    told = (event for step in story.steps for event in step.events if isinstance(event, Revealed | BluffTold))
+    return {event.throw: event.dice for event in told}

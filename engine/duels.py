@@ -4,11 +4,12 @@ from dataclasses import replace
 
 from kinito.engine.actions import GiveUp, Redirect, Throw
 from kinito.engine.claims import Claim
-from kinito.engine.dice import KEEPABLE, KINITO, KINITOS, Dice, is_pair
+from kinito.engine.dice import KINITO, Dice, is_pair
 from kinito.engine.events import Ending, KinitoSent, Known, Redirected, Thrown, Verdict
 from kinito.engine.peeks import learn
 from kinito.engine.refusals import Reason, Refused
 from kinito.engine.rounds import Events, ask_for_dice, require_cup, require_free_play, reveal, settle
+from kinito.engine.rules import DuelGoes
 from kinito.engine.state import Duel, Game, Roll, Standing
 
 
@@ -19,20 +20,22 @@ def _require_duel(game: Game) -> tuple[Duel, Standing]:
 
 
 def send_kinito(game: Game, receiver: int, shown: bool) -> Events:
-    game.duel = Duel(game.duel.stake + 1 if game.duel else 1)
-    yield KinitoSent(game.holder, receiver, game.duel.stake)
+    game.duel = Duel(game.rules.raised(game.duel.stake) if game.duel else 1)
+    yield KinitoSent(game.holder, receiver, game.duel.stake, unsure=game.doubted_in is not None)
     game.standing, game.holder, game.thrown = Standing(Claim(KINITO), game.holder, shown), receiver, False
 
 
 def redirect(game: Game, action: Redirect) -> Events:
     duel, standing = _require_duel(game)
     require_free_play(game)
-    if duel.stake > 1 or game.thrown:
+    # An open duel's return is sent as it lands, so it can be given its name only afterwards.
+    is_free = duel.stake == 1 or game.rules.duel_goes is DuelGoes.ANYWHERE
+    if game.thrown or not is_free:
         raise Refused(Reason.CANNOT_REDIRECT)
-    if action.target == standing.by:
-        raise Refused(Reason.NOT_TO_SELF)
-    if action.target == game.holder:
-        raise Refused(Reason.ALREADY_THEIRS)
+    if action.target in (standing.by, game.holder) and game.doubted_in is None:
+        raise Refused(Reason.NOT_TO_SELF if action.target == standing.by else Reason.ALREADY_THEIRS)
+    if action.target == standing.by:  # in doubt: then somebody else sent it
+        game.standing = replace(standing, by=game.seat_after(action.target, -1))
     game.holder = game.present_player(action.target).id
     yield Redirected(action.target)
 
@@ -59,7 +62,7 @@ def count_throw(game: Game, earlier: Roll | None, action: Throw) -> Events:
     if cup.doubt:
         return
     if cup.dice and rules.free_pairs and is_pair(cup.dice):
-        game.cup = replace(cup, free=not action.keeps_first or cup.dice[0] in KEEPABLE)
+        game.cup = replace(cup, free=not action.keeps_first or rules.is_worth_keeping(cup.dice[0]))
     if rules.open_duel:
         yield from judge_open_throw(game) if cup.dice else ask_for_dice(game, action)
     elif duel.throws >= rules.duel_throws:
@@ -73,7 +76,7 @@ def judge_open_throw(game: Game) -> Events:
     if cup.dice is None:
         raise Refused(Reason.DICE_UNKNOWN)
     yield from reveal(game, cup.throw, cup.dice)
-    if cup.dice in KINITOS:
+    if cup.dice in game.rules.kinito_throws:
         yield from send_kinito(game, standing.by, shown=True)
         return
     game.duel = replace(duel, throws=duel.throws + (not cup.free), may_keep=game.rules.keep_dice)

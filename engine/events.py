@@ -18,6 +18,7 @@ class Ending(StrEnum):
     OPEN_KINITO = "open_kinito"  # claimed, shown, and false
     OUT_OF_THROWS = "out_of_throws"
     GAVE_UP = "gave_up"
+    OWNED_UP = "owned_up"
 
 
 class Why(StrEnum):
@@ -26,6 +27,7 @@ class Why(StrEnum):
     RULETA = "ruleta"
     EVERYONE = "everyone"
     BREACH = "breach"
+    FINE = "fine"
     CORRECTION = "correction"
 
 
@@ -60,6 +62,8 @@ class Claimed(Event, tag="claimed"):
     to: int
     throw: int
     passed: bool  # without a throw
+    named: bool = False  # the claimant said whom it goes to
+    unsure: bool = False  # `player` is only the cup's guess
 
 
 @dataclass(frozen=True)
@@ -67,6 +71,7 @@ class KinitoSent(Event, tag="kinito_sent"):
     player: int
     to: int
     stake: int
+    unsure: bool = False
 
 
 @dataclass(frozen=True)
@@ -78,12 +83,12 @@ class Redirected(Event, tag="redirected"):
 class Verdict(Event, tag="verdict"):
     ending: Ending
     round: int
-    claim: Claim
+    claim: Claim | None  # None when a player owns up to a claim that went unheard
     claimant: int
     rival: int  # who lifted, or had the kinito
     loser: int
     drinks: int
-    truth: bool | None = None  # None when a duel ends with no claim judged
+    truth: bool | None = None  # None when no claim was judged
     dice: Dice | None = None
     worth: str | None = None
     throw: int | None = None
@@ -114,12 +119,64 @@ class OpenVerdict(Event, tag="open_verdict"):
     throw: int | None = None
     duel: bool = False
     ending: Ending | None = None
+    face: int | None = None  # the ruleta's
 
 
 @dataclass(frozen=True)
 class DrinkerNamed(Event, tag="drinker_named"):
     round: int
     player: int | None
+    was: int | None = None
+
+
+@dataclass(frozen=True)
+class ShowerNamed(Event, tag="shower_named"):
+    round: int
+    player: int
+
+
+@dataclass(frozen=True)
+class RoundsMoved(Event, tag="rounds_moved"):
+    first: int
+    last: int
+    seats: int
+
+
+@dataclass(frozen=True)
+class DrinkMoved(Event, tag="drink_moved"):
+    drink: int
+    was: int | None
+    player: int | None
+
+
+@dataclass(frozen=True)
+class TurnInferred(Event, tag="turn_inferred"):
+    holder: int
+    claimant: int | None
+    sure: bool
+    likely: tuple[int, ...]
+    moved: bool  # the holder or the claimant has changed
+
+
+@dataclass(frozen=True)
+class Attributed(Event, tag="attributed"):
+    round: int
+    player: int | None
+    other: int | None
+    claimants: tuple[int | None, ...]
+    likely: tuple[int, ...]
+    was: int | None = None  # the drinker until now
+    drinker: int | None = None
+
+
+@dataclass(frozen=True)
+class BluffTold(Event, tag="bluff_told"):
+    round: int
+    player: int
+    claim: Claim
+    dice: Dice
+    worth: str | None
+    throw: int
 
 
 @dataclass(frozen=True)
@@ -148,6 +205,7 @@ class SpecialShown(Event, tag="special_shown"):
     effect: Effect
     text: str
     unsure: bool = False  # the seats were in doubt, so `player` is only the cup's guess
+    cuts: bool = True  # no claim stands after it
 
 
 @dataclass(frozen=True)
@@ -164,14 +222,16 @@ class RuletaSpun(Event, tag="ruleta_spun"):
 
 @dataclass(frozen=True)
 class HandedOut(Event, tag="handed_out"):
-    player: int
+    player: int | None  # None while nobody knows who showed the special
     to: tuple[int, ...]
+    round: int | None = None  # of that special
 
 
 @dataclass(frozen=True)
 class RuleMade(Event, tag="rule_made"):
-    player: int
+    player: int | None
     text: str
+    round: int | None = None
 
 
 @dataclass(frozen=True)
@@ -193,6 +253,14 @@ class Knocked(Event, tag="knocked"):
 class Undone(Event, tag="undone"):
     to: int | None = None  # the step that play returned to
     events: tuple[Event, ...] = ()  # what was taken back
+
+
+@dataclass(frozen=True)
+class Revised(Event, tag="revised"):
+    """As `Undone`, by the cup itself."""
+
+    to: int
+    events: tuple[Event, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -218,6 +286,7 @@ class TurnGiven(Event, tag="turn_given"):
 class Corrected(Event, tag="corrected"):
     misread: Dice
     dice: Dice
+    round: int | None = None
 
 
 @dataclass(frozen=True)

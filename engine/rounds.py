@@ -12,8 +12,6 @@ from kinito.engine.state import Asking, Game, Question, Roll
 
 Events = Iterator[Event]
 
-MAX_OPEN_VERDICTS = 20
-
 
 def real_dice(faces: tuple[int, int]) -> Dice:
     if not all(face in FACES for face in faces):
@@ -63,14 +61,9 @@ def new_round(game: Game, opener: int) -> None:
     game.thrown = game.ruleta = False
 
 
-def poured(game: Game, verdict: Verdict) -> Verdict:
-    """With the water that its loser is about to drink, which a correction will have to take back."""
-    return replace(verdict, water=game.player(verdict.loser).water_among(verdict.drinks))
-
-
 def settle(game: Game, verdict: Verdict) -> Events:
     if game.doubted_in is None:
-        game.verdict = verdict = poured(game, verdict)
+        game.verdict = verdict = replace(verdict, water=game.player(verdict.loser).water_among(verdict.drinks))
         yield verdict
         yield from drink(game, verdict.loser, verdict.drinks, Why.VERDICT)
     else:
@@ -81,7 +74,7 @@ def settle(game: Game, verdict: Verdict) -> Events:
 
 
 def leave_open(game: Game, verdict: OpenVerdict) -> Events:
-    game.verdict, game.open_verdicts = None, (*game.open_verdicts, verdict)[-MAX_OPEN_VERDICTS:]
+    game.verdict = None
     yield verdict
 
 

@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 
 from kinito.engine.codec import Json, ShapeError, decode, encode
-from kinito.engine.dice import KINITO, KINITOS, RUNGS, Dice, ordered
+from kinito.engine.dice import KINITO, KINITOS, PAIRS, RUNGS, SIX_FIVE, Dice, ordered
 from kinito.engine.errors import KinitoError
 from kinito.engine.files.toml import read_toml, without_format
 from kinito.engine.phrases import parse_rung
@@ -18,7 +18,7 @@ MAX_DUEL_THROWS = 9
 MAX_TEXT = 200
 MAX_NAME = 40
 
-_KEYS = ("format", "based_on", *(field.name for field in fields(RuleSet)))
+_KEYS = ("format", "based_on", "kinitos", *(f.name for f in fields(RuleSet) if f.name != "kinito_throws"))
 _NO_EFFECT = "nada"
 _EFFECTS = [effect.value for effect in Effect if effect is not Effect.TEXT]
 
@@ -73,7 +73,8 @@ def rules_from_table(table: Json) -> RuleSet:
         specials = changes.get("specials", {})
         if not isinstance(specials, dict):
             raise RulesError('specials must be a table, such as [specials] "1-3" = "manda"')
-        return _resolve(base | changes | {"specials": base["specials"] | _by_throw(specials)})
+        table = base | changes | {"specials": base["specials"] | _by_throw(specials)}
+        return _resolve(table, has_own_ladder="ladder" in changes)
     except ShapeError as error:
         raise RulesError(str(error)) from error
 
@@ -84,7 +85,8 @@ def rules_to_table(rules: RuleSet) -> Json:
         _key(special.dice): {"text": special.text} if special.effect is Effect.TEXT else special.effect.value
         for special in rules.specials
     }
-    return {**encode(rules), "specials": specials}
+    table = {key: value for key, value in encode(rules).items() if key != "kinito_throws"}
+    return table | {"kinitos": [f"{high}-{low}" for low, high in rules.kinito_throws], "specials": specials}
 
 
 def rules_as_changes(rules: RuleSet) -> Json:
@@ -98,10 +100,10 @@ def _key(dice: Dice) -> str:
     return f"{dice[0]}-{dice[1]}"
 
 
-def _throw(key: str) -> Dice:
+def _throw(key: str, where: str = "specials") -> Dice:
     faces = re.fullmatch(r"([1-6])\W*([1-6])", key)
     if not faces:
-        raise RulesError(f'specials: {quoted(key)} is not a throw, such as "1-3"')
+        raise RulesError(f'{where}: {quoted(key)} is not a throw, such as "1-3"')
     return ordered(int(faces[1]), int(faces[2]))
 
 
@@ -112,24 +114,37 @@ def _by_throw(specials: Json) -> Json:
     return by_throw
 
 
-def _resolve(table: Json) -> RuleSet:
-    rules = decode(RuleSet, table | {"ladder": [], "specials": []})
-    specials = tuple(filter(None, (_special(key, effect) for key, effect in sorted(table["specials"].items()))))
+def _resolve(table: Json, has_own_ladder: bool = True) -> RuleSet:
+    plain = {key: value for key, value in table.items() if key != "kinitos"}
+    rules = decode(RuleSet, plain | {"ladder": [], "specials": []})
+    if "kinitos" in table:
+        rules = replace(rules, kinito_throws=_kinitos(table["kinitos"]))
+    specials = tuple(filter(None, (_special(*given, rules) for given in sorted(table["specials"].items()))))
     if not 1 <= rules.duel_throws <= MAX_DUEL_THROWS:
         raise RulesError(f"duel_throws must be from 1 to {MAX_DUEL_THROWS}: a duellist has to be able to throw")
     if not 0 < len(tidy(rules.name)) <= MAX_NAME:
         raise RulesError(f"name must have from 1 to {MAX_NAME} characters")
     taken = {special.dice for special in specials}
     # A rung whose every throw is a special can never be true, so it leaves the ladder.
-    ladder = tuple(rung for rung in _ladder(table["ladder"], rules) if not taken.issuperset(RUNGS[rung]))
+    rungs = _ladder(table["ladder"], rules)
+    if not has_own_ladder and rules.kinito_throws != KINITOS:
+        rungs.insert(min(rungs.index(rung) for rung in rungs if rung in PAIRS), SIX_FIVE[rungs[0].isdigit()])
+    ladder = tuple(rung for rung in rungs if not taken.issuperset(rules.throws(rung)))
     return replace(rules, name=tidy(rules.name), ladder=ladder, specials=specials)
 
 
-def _special(key: str, effect: object) -> Special | None:
+def _kinitos(given: object) -> tuple[Dice, ...]:
+    throws = tuple(sorted({_throw(key, "kinitos") for key in decode(tuple[str, ...], given, "kinitos")}))
+    if throws not in (KINITOS, KINITOS[:1]):
+        raise RulesError('kinitos must be ["2-1", "6-5"] or ["2-1"]')
+    return throws
+
+
+def _special(key: str, effect: object, rules: RuleSet) -> Special | None:
     dice = _throw(key)
     if isinstance(effect, str) and fold(effect) == _NO_EFFECT:
         return None
-    if dice in KINITOS:
+    if dice in rules.kinito_throws:
         raise RulesError(f"specials: {key} is a kinito, which no special may replace")
     if isinstance(effect, dict) and list(effect) == ["text"]:
         text = tidy(decode(str, effect["text"], f"specials.{key}.text"))
@@ -147,11 +162,12 @@ def _ladder(given: object, rules: RuleSet) -> list[str]:
         raise RulesError(f"ladder must be a list of at most {len(RUNGS)} rungs, the lowest first")
     ladder: list[str] = []
     for word in given:
-        rung = parse_rung(str(word)[:MAX_TEXT], rules)
+        rung = str(word) if str(word) in RUNGS else parse_rung(str(word)[:MAX_TEXT], rules)
         if rung is None or rung not in RUNGS:
             raise RulesError(f"ladder: {quoted(word)} is not a rung: {nearest(str(word), RUNGS)}")
-        if clash := next((other for other in ladder if set(RUNGS[other]) & set(RUNGS[rung])), None):
-            raise RulesError(f'ladder: "{clash}" and "{rung}" are made by the same throw')
+        if clash := next((other for other in ladder if set(rules.throws(other)) & set(rules.throws(rung))), None):
+            hint = ': add kinitos = ["2-1"]' if {clash, rung} - set(SIX_FIVE) == {KINITO} and clash != rung else ""
+            raise RulesError(f'ladder: "{clash}" and "{rung}" are made by the same throw{hint}')
         ladder.append(rung)
     if ladder[-1:] != [KINITO]:
         raise RulesError("ladder must end with kinito: whoever throws after the top rung would have nothing to claim")

@@ -4,7 +4,9 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from kinito.engine.claims import Claim
-from kinito.engine.dice import RUNGS, Dice
+from kinito.engine.dice import KINITO, KINITOS, RUNGS, Dice
+
+MAX_DOUBLED_STAKE = 1024
 
 
 class Rising(StrEnum):
@@ -21,6 +23,20 @@ class Passing(StrEnum):
     ANY = "any"
     RISING_PAIRS = "rising_pairs"
     NONE = "none"
+
+
+class DuelGoes(StrEnum):
+    """Whom a returned kinito may be sent to."""
+
+    BACK = "back"
+    ANYWHERE = "anywhere"
+
+
+class DuelStake(StrEnum):
+    """What a return does to the stake."""
+
+    ADDS = "adds"
+    DOUBLES = "doubles"
 
 
 class Effect(StrEnum):
@@ -55,6 +71,20 @@ class RuleSet:
     keep_dice: bool
     free_pairs: bool
     specials: tuple[Special, ...]
+    duel_goes: DuelGoes = DuelGoes.BACK
+    duel_stake: DuelStake = DuelStake.ADDS
+    kinito_throws: tuple[Dice, ...] = KINITOS
+    special_cuts: bool = True
+
+    def throws(self, rung: str) -> tuple[Dice, ...]:
+        return self.kinito_throws if rung == KINITO else RUNGS[rung]
+
+    def is_worth_keeping(self, face: int) -> bool:
+        """In a duel: it is half of a kinito."""
+        return any(face in dice for dice in self.kinito_throws)
+
+    def raised(self, stake: int) -> int:
+        return min(2 * stake, MAX_DOUBLED_STAKE) if self.duel_stake is DuelStake.DOUBLES else stake + 1
 
     def special(self, dice: Dice) -> Special | None:
         return next((special for special in self.specials if special.dice == dice), None)
@@ -63,7 +93,7 @@ class RuleSet:
         """The rung that these dice reach. A special left hidden reaches none."""
         if self.special(dice):
             return None
-        return next((rung for rung in self.ladder if dice in RUNGS[rung]), None)
+        return next((rung for rung in self.ladder if dice in self.throws(rung)), None)
 
     def height(self, rung: str) -> int:
         return self.ladder.index(rung)

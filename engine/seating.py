@@ -20,12 +20,14 @@ from kinito.engine.actions import (
     Start,
 )
 from kinito.engine.events import Known, PlayerChanged, SeatsSet, TableChanged
+from kinito.engine.ledger.book import Ledger
 from kinito.engine.peeks import announce
 from kinito.engine.refusals import Reason, Refused
 from kinito.engine.rounds import Events, void
 from kinito.engine.rules import RuleSet
 from kinito.engine.state import MAX_SEATS, MIN_SEATS, Asking, Game, Player
 from kinito.engine.text import fold, tidy, words
+from kinito.engine.totals import seated
 
 MAX_NAME = 24
 MAX_NICKNAMES = 4
@@ -41,20 +43,21 @@ COLOURS = (
 def new_game(rules: RuleSet, start: Start) -> Game:
     if len(start.players) < MIN_SEATS:
         raise Refused(Reason.TOO_FEW_PLAYERS)
-    game = Game(rules, (), holder=0, unit=start.unit)
+    game = Game(rules, (), holder=0, unit=start.unit, confessions=start.confessions)
     chosen = {profile.colour.lower() for profile in start.players if profile.colour}
     for profile in start.players:
         _seat(game, profile, chosen)
     if not 0 <= start.opener < len(game.players):
         raise Refused(Reason.UNKNOWN_PLAYER)
     game.holder = game.players[start.opener].id
+    game.ledger = seated(Ledger(first_opener=game.holder), game)
     return game
 
 
-def find_player(game: Game, name: str) -> Player | None:
-    """By name or nickname, as typed or heard."""
+def find_player(game: Game, name: str, among: Collection[Player] = ()) -> Player | None:
+    """By name or nickname, as typed or heard. By default among those seated."""
     for blur in (fold, words):
-        found = [p for p in game.seated if blur(name) and blur(name) in map(blur, (p.name, *p.nicknames))]
+        found = [p for p in among or game.seated if blur(name) and blur(name) in map(blur, (p.name, *p.nicknames))]
         if len(found) == 1:
             return found[0]
     return None

@@ -1,16 +1,26 @@
 """Throws that are shown rather than claimed, and what they leave owed."""
 
 from collections import Counter
-from dataclasses import replace
 
-from kinito.engine.actions import Breach, HandOut, Ruleta, SetRule, Show
+from kinito.engine.actions import Breach, Fine, HandOut, NameShower, Ruleta, SetRule, Show
+from kinito.engine.corrections import name_shower
 from kinito.engine.dice import FACES
-from kinito.engine.events import HandedOut, RuleMade, RuletaSpun, SpecialShown, Why
+from kinito.engine.events import HandedOut, OpenVerdict, Origin, RuleMade, RuletaSpun, SpecialShown, Why
+from kinito.engine.ledger.entries import Debt
 from kinito.engine.refusals import Reason, Refused
-from kinito.engine.rounds import Events, ask_for_dice, drink, new_round, require_cup, require_free_play, reveal
+from kinito.engine.rounds import (
+    Events,
+    ask_for_dice,
+    drink,
+    leave_open,
+    new_round,
+    require_cup,
+    require_free_play,
+    reveal,
+)
 from kinito.engine.rule_files import MAX_TEXT
 from kinito.engine.rules import Effect
-from kinito.engine.state import Game, Player, TableRule
+from kinito.engine.state import Game, TableRule
 from kinito.engine.text import tidy
 
 HANDED_OUT = 3
@@ -23,7 +33,7 @@ def show(game: Game, action: Show) -> Events:
         raise Refused(Reason.NO_SPECIALS_NOW)
     if not game.thrown:
         raise Refused(Reason.THROW_FIRST)
-    cup, player = require_cup(game), game.player(game.holder)
+    cup = require_cup(game)
     if cup.dice is None:
         yield from ask_for_dice(game, action)
         return
@@ -31,13 +41,11 @@ def show(game: Game, action: Show) -> Events:
     if special is None:
         raise Refused(Reason.NO_SPECIAL)
     yield from reveal(game, cup.throw, cup.dice)
-    yield SpecialShown(player.id, cup.dice, special.effect, special.text, unsure=game.doubted_in is not None)
-    new_round(game, player.id)
+    standing = None if game.rules.special_cuts else game.standing
+    yield SpecialShown(game.holder, cup.dice, special.effect, special.text, game.doubted_in is not None, not standing)
+    new_round(game, game.holder)
+    game.standing = standing
     match special.effect:
-        case Effect.HAND_OUT:
-            game.update(replace(player, hand_outs_owed=player.hand_outs_owed + 1))
-        case Effect.RULE:
-            game.update(replace(player, rules_owed=player.rules_owed + 1))
         case Effect.RULETA:
             game.ruleta = True
         case Effect.REVERSE:
@@ -54,41 +62,57 @@ def ruleta(game: Game, action: Ruleta) -> Events:
     if action.face not in FACES:
         raise Refused(Reason.BAD_FACE)
     game.ruleta = False
-    loser = game.seat_after(game.holder, action.face)
-    yield RuletaSpun(game.holder, action.face, loser)
+    shown = game.ledger.latest
+    shower = shown.player if shown else game.holder
+    if shower is None:
+        yield from leave_open(game, OpenVerdict(Origin.RULETA, game.round - 1, 1, face=action.face))
+        return
+    loser = game.seat_after(shower, action.face)
+    yield RuletaSpun(shower, action.face, loser)
     yield from drink(game, loser, 1, Why.RULETA)
 
 
-def _debtor(owing: list[Player], by: int | None) -> Player:
-    for player in owing:
-        if by in (None, player.id):
-            return player
-    raise Refused(Reason.NOTHING_OWED)
+def _debt(game: Game, effect: Effect, action: HandOut | SetRule) -> Debt:
+    """By default the first seat's. One whose debtor is unknown may be anybody's."""
+    ledger, seats = game.ledger, [player.id for player in game.players] + [None]
+    owed = [debt for debt in ledger.debts if debt.effect is effect and action.round in (None, debt.round)]
+    owed = [debt for debt in owed if action.by is None or ledger.debtor(debt) in (action.by, None)]
+    if not owed:
+        raise Refused(Reason.NOTHING_OWED)
+    return min(owed, key=lambda debt: seats.index(ledger.debtor(debt)))
+
+
+def _claim_debt(game: Game, debt: Debt, by: int | None) -> Events:
+    if by is not None and game.ledger.debtor(debt) is None:
+        yield from name_shower(game, NameShower(by, debt.round))
 
 
 def hand_out(game: Game, action: HandOut) -> Events:
-    giver = _debtor([player for player in game.players if player.hand_outs_owed], action.by)
+    debt = _debt(game, Effect.HAND_OUT, action)
     if len(action.to) != HANDED_OUT:
         raise Refused(Reason.THREE_DRINKS)
-    game.update(replace(giver, hand_outs_owed=giver.hand_outs_owed - 1))
-    yield HandedOut(giver.id, action.to)
+    yield from _claim_debt(game, debt, action.by)
+    yield HandedOut(game.ledger.debtor(debt), action.to, debt.round)
     for drinker, drinks in Counter(action.to).items():
         yield from drink(game, game.seated_player(drinker).id, drinks, Why.HAND_OUT)
 
 
 def set_rule(game: Game, action: SetRule) -> Events:
-    maker = _debtor([player for player in game.players if player.rules_owed], action.by)
-    text = tidy(action.text)
+    debt, text = _debt(game, Effect.RULE, action), tidy(action.text)
     if not 0 < len(text) <= MAX_TEXT:
         raise Refused(Reason.BAD_RULE_TEXT)
     if len(game.table_rules) >= MAX_TABLE_RULES:
         raise Refused(Reason.TOO_MANY_RULES)
-    game.update(replace(maker, rules_owed=maker.rules_owed - 1))
-    game.table_rules += (TableRule(text, maker.id),)
-    yield RuleMade(maker.id, text)
+    yield from _claim_debt(game, debt, action.by)
+    game.table_rules += (TableRule(text, game.ledger.debtor(debt)),)
+    yield RuleMade(game.ledger.debtor(debt), text, debt.round)
 
 
 def breach(game: Game, action: Breach) -> Events:
     if not game.table_rules:
         raise Refused(Reason.NO_RULE)
     return drink(game, game.seated_player(action.player).id, 1, Why.BREACH)
+
+
+def fine(game: Game, action: Fine) -> Events:
+    return drink(game, game.seated_player(action.player).id, 1, Why.FINE)

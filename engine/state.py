@@ -2,11 +2,15 @@
 
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from typing import ClassVar
 
 from kinito.engine.actions import Action, Unit
 from kinito.engine.claims import Claim
+from kinito.engine.codec import UNSTORED
 from kinito.engine.dice import Dice
-from kinito.engine.events import OpenVerdict, Peeked, Verdict
+from kinito.engine.events import BluffTold, Peeked, Verdict
+from kinito.engine.ledger.book import Ledger
+from kinito.engine.ledger.entries import Round
 from kinito.engine.refusals import Reason, Refused
 from kinito.engine.rules import RuleSet
 
@@ -88,7 +92,7 @@ class Question:
 @dataclass(frozen=True)
 class TableRule:
     text: str
-    by: int
+    by: int | None  # None while nobody knows who showed the special
 
 
 @dataclass(frozen=True)
@@ -105,7 +109,13 @@ class Memory:
 
 @dataclass
 class Game:
-    """Every field is immutable, so a shallow copy is a snapshot. Only the referee assigns, and only to its copy."""
+    """Every field is immutable, so a shallow copy is a snapshot. Only the referee assigns, and only to its copy.
+
+    The players' drinks and debts, the rules' makers and `verdict` are totals of the ledger, kept here so that one
+    stored step holds the whole score.
+    """
+
+    retired: ClassVar = ("open_verdicts", "turn_given_in")
 
     rules: RuleSet
     players: tuple[Player, ...]  # in seat order
@@ -121,12 +131,19 @@ class Game:
     question: Question | None = None
     table_rules: tuple[TableRule, ...] = ()
     verdict: Verdict | None = None
-    open_verdicts: tuple[OpenVerdict, ...] = ()  # the oldest first
     doubted_in: int | None = None  # the latest round in which the cup lost count of the seats, until it is put right
-    turn_given_in: int | None = None  # the latest round in which the table said whose turn it was
     ended: bool = False
     confessed: bool = False
     memory: Memory = field(default=Memory(), compare=False)
+    confessions: bool = False  # the table has chosen to hear them in mid-game
+    untold: tuple[Roll, ...] = field(default=(), repr=False)  # then: the dice of the claims since the last one
+    bluff: BluffTold | None = None
+    ledger: Ledger = field(default=Ledger(), repr=False, metadata=UNSTORED)
+
+    @property
+    def open_verdicts(self) -> list[Round]:
+        """The rounds in which somebody drank and nobody has been named, the oldest first."""
+        return self.ledger.open_rounds
 
     @property
     def is_between_rounds(self) -> bool:
@@ -171,7 +188,7 @@ class Game:
     def blinded(self) -> "Game":
         """The same game as the table knows it."""
         question = self.question and replace(self.question, earlier=_blinded(self.question.earlier))
-        return replace(self, cup=_blinded(self.cup), question=question)
+        return replace(self, cup=_blinded(self.cup), question=question, untold=())
 
 
 def _blinded(cup: Roll | None) -> Roll | None:

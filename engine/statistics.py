@@ -2,23 +2,25 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from itertools import pairwise
 
 from kinito.engine.codec import Json, encode
-from kinito.engine.confessions import confess
-from kinito.engine.events import ClaimUnheard, Drank, DrinkerNamed, Ending, OpenVerdict, Verdict, Voided, Why
+from kinito.engine.confessions import bluffs, boldest
+from kinito.engine.disclosure import public_dice
+from kinito.engine.events import BluffTold, Ending
+from kinito.engine.ledger.book import Serving
+from kinito.engine.ledger.entries import Result
+from kinito.engine.ledger.naming import Attribution
 from kinito.engine.seating import is_numbered
 from kinito.engine.state import Game
 from kinito.engine.story import Story
 
 
 def summarise(story: Story) -> Json:
-    game, verdicts, drinks = story.last, _verdicts(story), _drinks(story)
+    game, ledger = story.last, story.last.ledger
+    servings = sorted(ledger.servings(), key=lambda serving: (serving.round, serving.second))
     stayed = {player.id for player in game.seated}
-    caught = [verdict for verdict in verdicts if verdict.ending is Ending.LIFT and not verdict.truth]
-    duels = _longest([verdict for verdict in verdicts if verdict.duel and {verdict.claimant, verdict.rival} <= stayed])
-    bluffs, unjudged = confess(story, verdicts) if game.confessed else (None, None)
-    kinds = Counter(type(event) for step in story.steps for event in step.events)
+    courses = [*(played.course for played in ledger.rounds), ledger.course]
+    caught = list(_lies_caught(game))
     return {
         "rules": game.rules.name,
         "unit": game.unit.value,
@@ -26,23 +28,27 @@ def summarise(story: Story) -> Json:
         "confessed": game.confessed,
         "seconds": story.steps[-1].second,
         "rounds": game.round - 1,
-        "voided": kinds[Voided],
-        "ranking": list(_ranking(game, drinks, caught)),
-        "drinks": drinks,
-        "unheard_claims": kinds[ClaimUnheard],
-        "open_verdicts": [{"round": verdict.round, "drinks": verdict.drinks} for verdict in game.open_verdicts],
+        "voided": sum(played.kind is Result.VOID for played in ledger.rounds),
+        "ranking": list(_ranking(game, servings, caught)),
+        "drinks": [serving._asdict() | {"why": serving.why.value} for serving in servings],
+        "unheard_claims": sum(not said.claim for course in courses for said in course.said),
+        "open_verdicts": [{"round": played.number, "drinks": played.drinks} for played in ledger.open_rounds],
         "table_rules": encode(game.table_rules),
-        "best_catchers": _leaders([verdict.rival for verdict in caught], stayed),
-        "longest_duel": duels[0] if duels else None,
-        "longest_duels": duels,
-        "best_liars": None if bluffs is None else _leaders([bluff["player"] for bluff in bluffs], stayed),
-        "confessions": bluffs,
-        "unjudged": unjudged,
+        "best_catchers": _leaders([names.other for names in caught], stayed),
+        "longest_duels": _longest_duels(game, stayed),
+        **_confessions(story, stayed),
     }
 
 
-def _ranking(game: Game, drinks: list[Json], caught: list[Verdict]) -> Iterator[Json]:
-    catches, lies = Counter(v.rival for v in caught), Counter(v.claimant for v in caught)
+def _lies_caught(game: Game) -> Iterator[Attribution]:
+    for played in game.ledger.rounds:
+        is_caught = played.on_holder is False and played.ending is not Ending.OPEN_KINITO
+        if is_caught and played.player and (names := game.ledger.attribution(played.number)):
+            yield names
+
+
+def _ranking(game: Game, servings: list[Serving], caught: list[Attribution]) -> Iterator[Json]:
+    catches, lies = Counter(names.other for names in caught), Counter(names.player for names in caught)
     for player in sorted(game.players, key=lambda player: (player.drinks, player.left)):
         if player.left and is_numbered(player) and not player.drinks:
             continue  # a seat that nobody sat in
@@ -53,54 +59,46 @@ def _ranking(game: Game, drinks: list[Json], caught: list[Verdict]) -> Iterator[
             "left": player.left,
             "place": None if player.left else 1 + sum(other.drinks < player.drinks for other in game.seated),
             "drinks": player.drinks,
-            "water": sum(drink["water"] for drink in drinks if drink["player"] == player.id),
+            "water": sum(serving.water for serving in servings if serving.player == player.id),
             "catches": catches[player.id],
             "caught": lies[player.id],
         }
 
 
-def _drinks(story: Story) -> list[Json]:
-    """Those that stand, each at the moment that earned it: a correction or a late answer goes back to its verdict."""
-    drinks: list[Json] = []
-    left_open: dict[int, int] = {}  # by round, the second
-    of_verdict: Json = {"second": 0, "round": 1}  # the drink of the last verdict, the only one that can be corrected
-    for before, step in pairwise(story.steps):
-        # What is drunk between two rounds comes of the first: the second may never be played.
-        when = {"second": step.second, "round": before.round if before.is_under_way else max(1, before.round - 1)}
-        for event in step.events:
-            match event:
-                case OpenVerdict():
-                    left_open[event.round] = step.second
-                case DrinkerNamed():
-                    when = {"second": left_open.get(event.round, step.second), "round": event.round}
-                case Drank() if event.drinks < 0:
-                    of_verdict["drinks"] = 0
-                case Drank():
-                    if event.why is Why.CORRECTION:
-                        when = {"second": of_verdict["second"], "round": of_verdict["round"]}
-                    drinks.append(when | {"player": event.player, "drinks": event.drinks})
-                    drinks[-1] |= {"why": event.why.value, "water": event.water}
-                    if any(isinstance(cause, Verdict) for cause in step.events):
-                        of_verdict = drinks[-1]
-    return sorted((drink for drink in drinks if drink["drinks"]), key=lambda drink: (drink["round"], drink["second"]))
+def _longest_duels(game: Game, stayed: set[int]) -> list[Json]:
+    duels: list[Json] = []
+    for played in game.ledger.rounds:
+        if played.duel and played.player and (names := game.ledger.attribution(played.number)):
+            pair = (names.player, names.other) if played.on_holder is False else (names.other, names.player)
+            if (players := [player for player in pair if player]) and stayed.issuperset(players):
+                duels.append({"stake": played.drinks, "players": players, "loser": names.player})
+    stake = max((duel["stake"] for duel in duels), default=0)
+    return [duel for duel in duels if duel["stake"] == stake]
 
 
-def _verdicts(story: Story) -> list[Verdict]:
-    """Each round's last word, since a correction replaces a verdict or withdraws it."""
-    by_round: dict[int, Verdict] = {}
-    for step in story.steps:
-        by_round.pop(step.round, None)
-        for event in step.events:
-            if isinstance(event, Verdict):
-                by_round[event.round] = event
-    return list(by_round.values())
+def _confessions(story: Story, stayed: set[int]) -> Json:
+    game = story.last
+    if not game.confessed:
+        said = {bluff.throw: bluff for step in story.steps for bluff in step.events if isinstance(bluff, BluffTold)}
+        rounds = filter(None, map(game.ledger.find, {bluff.round for bluff in said.values()}))
+        again = bluffs(game, rounds, {throw: bluff.dice for throw, bluff in said.items()})
+        best = boldest(game, (one for one in again if one and one.throw in said and one.claim == said[one.throw].claim))
+        return {"best_liars": None, "confessions": None, "unjudged": None, "best_bluff": best and as_confession(best)}
+    judged = list(bluffs(game, game.ledger.rounds, public_dice(story)))
+    told = [bluff for bluff in judged if bluff]
+    return {
+        "best_liars": _leaders([bluff.player for bluff in told], stayed),
+        "confessions": [as_confession(bluff) for bluff in told],
+        "unjudged": len(judged) - len(told),
+        "best_bluff": (best := boldest(game, told)) and as_confession(best),
+    }
 
 
-def _longest(duels: list[Verdict]) -> list[Json]:
-    stake = max((duel.drinks for duel in duels), default=0)
-    return [{"stake": stake, "players": [d.claimant, d.rival], "loser": d.loser} for d in duels if d.drinks == stake]
+def as_confession(bluff: BluffTold) -> Json:
+    claim, dice = str(bluff.claim), list(bluff.dice)
+    return {"round": bluff.round, "player": bluff.player, "claim": claim, "dice": dice, "worth": bluff.worth}
 
 
-def _leaders(players: list[int], stayed: set[int]) -> list[int]:
-    counts = Counter(player for player in players if player in stayed)
+def _leaders(players: list[int | None], stayed: set[int]) -> list[int]:
+    counts = Counter(player for player in players if player is not None and player in stayed)
     return sorted(player for player, count in counts.items() if count == max(counts.values()))

@@ -3,18 +3,22 @@
 A step holds a full copy of the game, and a long night's would not fit in a Pi's memory.
 """
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections import deque
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from typing import Any, NamedTuple, get_type_hints
 
 from kinito.engine.codec import Json, decode, encode
 from kinito.engine.dice import Dice
-from kinito.engine.events import Event, Peeked, Undone
+from kinito.engine.events import Event, Peeked, Revised, Undone
 from kinito.engine.history import Lookup, Step
+from kinito.engine.ledger.book import Ledger
+from kinito.engine.ledger.writing import write
 from kinito.engine.state import Asking, Game
+from kinito.engine.totals import SEATING, seated, with_ledger
 
-_NO_MOVES = (Undone.tag, Peeked.tag)
+_NO_MOVES = (Undone.tag, Revised.tag, Peeked.tag)
 _PLAIN = (int, int | None, bool, bool | None, str, str | None)
 
 
@@ -47,7 +51,6 @@ class Outline(NamedTuple):
     second: int
     events: tuple[Event, ...]
     round: int
-    is_under_way: bool  # that round has begun
     throw: int | None
     dice: Dice | None  # of that throw, and perhaps still secret
     in_duel: bool
@@ -63,7 +66,6 @@ class Outline(NamedTuple):
             step["second"],
             tuple([_event(event) for event in step["events"] if event["type"] not in _NO_MOVES]),
             game["round"],
-            bool(cup or game["standing"]),
             cup.get("throw"),
             tuple(cup["dice"]) if cup.get("dice") else None,
             game["duel"] is not None,
@@ -77,6 +79,7 @@ class Story:
     first: Game
     last: Game
     steps: list[Outline]
+    lookup: Lookup
 
     @classmethod
     def read(cls, last: Step, newest_first: Iterable[Json], lookup: Lookup) -> "Story":
@@ -88,7 +91,21 @@ class Story:
             if step["id"] <= wanted:
                 steps.append(Outline.read(step))
                 wanted = step["base"]
-        return cls((lookup(steps[-1].id) or last).game, last.game, steps[::-1])
+        story = cls((lookup(steps[-1].id) or last).game, last.game, steps[::-1], lookup)
+        return replace(story, last=with_ledger(last.game, deque(story.ledgers(), maxlen=1)[0]))
+
+    def ledgers(self) -> Iterator[Ledger]:
+        """After each step. Only the few steps that change the seats are read whole."""
+        ledger = seated(Ledger(first_opener=self.first.holder if self.first.round == 1 else None), self.first)
+        yield ledger
+        for step in self.steps[1:]:
+            is_reseated = False
+            for event in step.events:
+                ledger = write(ledger, event, step.second)
+                is_reseated = is_reseated or isinstance(event, SEATING)
+            if (is_reseated or ledger.course.number != step.round) and (whole := self.lookup(step.id)):
+                ledger = seated(ledger, whole.game)
+            yield ledger
 
     @classmethod
     def of(cls, steps: Mapping[int, Step]) -> "Story":

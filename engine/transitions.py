@@ -8,8 +8,21 @@ from collections.abc import Callable
 from copy import copy
 from typing import Any
 
-from kinito.engine import actions, corrections, duels, peeks, questions, seating, specials, turns, unheard
+from kinito.engine import (
+    actions,
+    confessions,
+    corrections,
+    duels,
+    peeks,
+    questions,
+    seating,
+    specials,
+    totals,
+    turns,
+    unheard,
+)
 from kinito.engine.events import Event
+from kinito.engine.ledger.writing import write
 from kinito.engine.refusals import Reason, Refused
 from kinito.engine.rounds import Events
 from kinito.engine.state import Game
@@ -18,6 +31,7 @@ _HANDLERS: dict[type[actions.Action], Callable[[Game, Any], Events]] = {
     actions.Throw: questions.throw,
     actions.MakeClaim: questions.claim,
     actions.Lift: turns.lift,
+    actions.OwnUp: turns.own_up,
     actions.Redirect: duels.redirect,
     actions.GiveUp: duels.give_up,
     actions.Show: specials.show,
@@ -25,6 +39,7 @@ _HANDLERS: dict[type[actions.Action], Callable[[Game, Any], Events]] = {
     actions.HandOut: specials.hand_out,
     actions.SetRule: specials.set_rule,
     actions.Breach: specials.breach,
+    actions.Fine: specials.fine,
     actions.Knock: questions.knock,
     actions.DoubtDice: questions.doubt_dice,
     actions.Expose: peeks.expose,
@@ -34,7 +49,12 @@ _HANDLERS: dict[type[actions.Action], Callable[[Game, Any], Events]] = {
     actions.Dismiss: questions.dismiss,
     actions.DoubtTurn: unheard.doubt_turn,
     actions.SetAside: unheard.set_aside,
-    actions.NameDrinker: unheard.name_drinker,
+    actions.InferTurn: unheard.infer_turn,
+    actions.Attribute: unheard.attribute,
+    actions.NameDrinker: corrections.name_drinker,
+    actions.NameShower: corrections.name_shower,
+    actions.MoveRounds: corrections.move_rounds,
+    actions.MoveDrink: corrections.move_drink,
     actions.Void: corrections.void_round,
     actions.GiveTurn: corrections.give_turn,
     actions.CorrectDice: corrections.correct_dice,
@@ -50,13 +70,31 @@ _HANDLERS: dict[type[actions.Action], Callable[[Game, Any], Events]] = {
     actions.Confess: seating.confess,
     actions.Reopen: seating.reopen,
 }
+# The score can still be put right once the game has ended.
+_AT_ANY_TIME = (
+    *(actions.NameDrinker, actions.NameShower, actions.MoveRounds, actions.MoveDrink, actions.CorrectDice),
+    *(actions.Attribute, actions.Expose),
+)
 
 
 def apply(game: Game, action: actions.Action) -> tuple[Game, tuple[Event, ...]]:
-    if game.ended != isinstance(action, actions.Confess | actions.Reopen) and not isinstance(action, actions.Expose):
+    if game.ended != isinstance(action, actions.Confess | actions.Reopen) and not isinstance(action, _AT_ANY_TIME):
         raise Refused(Reason.GAME_OVER if game.ended else Reason.GAME_NOT_OVER)
     after = copy(game)
-    return after, tuple(_HANDLERS[type(action)](after, action))
+    events = _written(after, _HANDLERS[type(action)](after, action))
+    totals.bring_up_to_date(after, game.ledger, events)
+    if after.untold and after.round > game.round:
+        events += tuple(confessions.tell_a_bluff(after))
+    return after, events
+
+
+def _written(game: Game, happening: Events) -> tuple[Event, ...]:
+    """A handler finds each of its events in the ledger as soon as it has yielded it."""
+    events = []
+    for event in happening:
+        game.ledger = write(game.ledger, event)
+        events.append(event)
+    return tuple(events)
 
 
 def allows(game: Game, action: actions.Action) -> bool:

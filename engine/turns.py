@@ -1,14 +1,14 @@
 """An ordinary turn: throw, claim, lift."""
 
 from kinito.engine import duels, unheard
-from kinito.engine.actions import Lift, MakeClaim, Throw
+from kinito.engine.actions import Lift, MakeClaim, OwnUp, Throw
 from kinito.engine.claims import Claim
 from kinito.engine.dice import Dice
 from kinito.engine.events import Claimed, Ending, Thrown, Verdict
 from kinito.engine.peeks import number_throw
 from kinito.engine.refusals import Reason, Refused
 from kinito.engine.rounds import Events, ask, ask_for_dice, real_dice, require_cup, require_free_play, reveal, settle
-from kinito.engine.rules import Passing, RuleSet
+from kinito.engine.rules import DuelGoes, Passing, RuleSet
 from kinito.engine.state import Asking, Game, Question, Roll, Standing
 
 
@@ -47,7 +47,7 @@ def check_claim(game: Game, claim: Claim) -> None:
     if claim.rising and not rules.may_rise(claim):
         raise Refused(Reason.CANNOT_RISE)
     last = game.standing.claim if game.standing and not game.duel else None
-    if not game.thrown and not (last and _may_pass(rules, last, claim)):
+    if not game.thrown and not (last and game.cup and _may_pass(rules, last, claim)):
         raise Refused(Reason.THROW_FIRST)
     if last:
         rise = rules.height(claim.rung) - rules.height(last.rung)
@@ -73,7 +73,12 @@ def claim(game: Game, action: MakeClaim) -> Events:
     if is_open and cup.dice is None:
         yield from ask_for_dice(game, action)
         return
-    yield Claimed(game.holder, action.claim, receiver, cup.throw, passed=not game.thrown)
+    if receiver == game.holder:  # in doubt: then somebody else holds the cup
+        game.holder = game.seat_after(receiver, -1)
+    if game.confessions and cup.dice and cup not in game.untold:
+        game.untold += (cup,)
+    named, unsure = action.target is not None, game.doubted_in is not None
+    yield Claimed(game.holder, action.claim, receiver, cup.throw, not game.thrown, named, unsure)
     if is_open and cup.dice:
         yield from reveal(game, cup.throw, cup.dice)
         verdict = _judge(game, Ending.OPEN_KINITO, Standing(action.claim, game.holder), receiver, cup.dice)
@@ -89,11 +94,13 @@ def claim(game: Game, action: MakeClaim) -> Events:
 def _receiver(game: Game, action: MakeClaim) -> int:
     if action.target is not None and not action.claim.is_kinito:
         raise Refused(Reason.TAKES_NO_NAME)
+    is_sure = game.doubted_in is None
     if game.duel and game.standing:
-        if action.target not in (None, game.standing.by):
+        if action.target in (None, game.standing.by):
+            return game.standing.by
+        if is_sure and game.rules.duel_goes is DuelGoes.BACK:
             raise Refused(Reason.BACK_TO_RIVAL)
-        return game.standing.by
-    if action.target == game.holder:
+    if is_sure and action.target == game.holder:
         raise Refused(Reason.NOT_TO_SELF)
     return game.seat_after(game.holder) if action.target is None else game.present_player(action.target).id
 
@@ -114,6 +121,18 @@ def lift(game: Game, action: Lift) -> Events:
         return
     yield from reveal(game, cup.throw, cup.dice)
     yield from settle(game, _judge(game, Ending.LIFT, game.standing, game.holder, cup.dice))
+
+
+def own_up(game: Game, _: OwnUp) -> Events:
+    require_free_play(game)
+    last = game.ledger.course.claimant  # also of a claim that went unheard
+    claimant = game.standing.by if game.standing else last and last.player
+    if game.duel or not claimant:
+        raise Refused(Reason.NOTHING_TO_REACH)
+    if not game.thrown:
+        raise Refused(Reason.THROW_FIRST)
+    claim = game.standing.claim if game.standing else None
+    return settle(game, Verdict(Ending.OWNED_UP, game.round, claim, claimant, game.holder, game.holder, 1))
 
 
 def _judge(game: Game, ending: Ending, standing: Standing, rival: int, dice: Dice) -> Verdict:

@@ -3,13 +3,18 @@
 It never guesses a drink. A verdict that it cannot pin on anybody stays open, and play goes on without the answer.
 """
 
+from collections.abc import Iterable
 from dataclasses import replace
 
-from kinito.engine.actions import DoubtTurn, NameDrinker, SetAside
-from kinito.engine.events import ClaimUnheard, DrinkerNamed, OpenVerdict, Origin, TurnDoubted, Why
+from kinito.engine.actions import Attribute, DoubtTurn, InferTurn, SetAside
+from kinito.engine.corrections import finished_round
+from kinito.engine.events import Attributed, ClaimUnheard, OpenVerdict, Origin, TurnDoubted, TurnInferred
+from kinito.engine.ledger.entries import Result
+from kinito.engine.ledger.writing import write
 from kinito.engine.refusals import Reason, Refused
-from kinito.engine.rounds import Events, drink, leave_open, new_round, reveal
+from kinito.engine.rounds import Events, leave_open, new_round, reveal
 from kinito.engine.state import Game
+from kinito.engine.totals import recount
 
 
 def pass_unheard(game: Game) -> Events:
@@ -36,7 +41,7 @@ def set_aside(game: Game, action: SetAside) -> Events:
         game.ruleta = False
         yield from leave_open(game, OpenVerdict(Origin.RULETA, game.round - 1, 1))
         return
-    standing, cup = None if game.thrown else game.standing, game.cup
+    standing, cup = None if game.thrown or game.cup is None else game.standing, game.cup
     verdict = OpenVerdict(Origin.TABLE, game.round, game.duel.stake if game.duel else 1, game.holder)
     verdict = replace(verdict, claim=standing.claim if standing else None, duel=game.duel is not None)
     if action.shown and standing and cup and cup.dice and not standing.shown:
@@ -50,30 +55,34 @@ def set_aside(game: Game, action: SetAside) -> Events:
     new_round(game, verdict.opener or game.holder)
 
 
-def name_drinker(game: Game, action: NameDrinker) -> Events:
-    verdict = next((one for one in reversed(game.open_verdicts) if action.round in (None, one.round)), None)
-    if verdict is None:
-        raise Refused(Reason.NO_QUESTION)
-    drinker = None if action.player is None else game.seated_player(action.player)
-    game.open_verdicts = tuple(one for one in game.open_verdicts if one is not verdict)
-    yield DrinkerNamed(verdict.round, action.player)
-    if drinker:
-        yield from drink(game, drinker.id, verdict.drinks, Why.RULETA if verdict.opener is None else Why.VERDICT)
-        if verdict.opener and game.round == verdict.round + 1 and drinker.is_present:
-            _reopen_with(game, drinker.id, verdict)
+def infer_turn(game: Game, action: InferTurn) -> Events:
+    holder, standing = game.present_player(action.holder).id, game.standing
+    last = game.ledger.course.claimant
+    was = claimant = standing.by if standing else last and last.player
+    if claimant and action.claimant is not None:
+        claimant = game.player(action.claimant).id
+    if claimant == holder:
+        claimant = game.seat_after(holder, -1)
+    moved = (holder, claimant) != (game.holder, was)
+    if game.ledger.course.told and (moved or not action.sure):
+        raise Refused(Reason.TABLE_SAID)
+    if standing and claimant:
+        game.standing = replace(standing, by=game.present_player(claimant).id if claimant != was else claimant)
+    game.holder, game.doubted_in = holder, None if action.sure else game.round
+    yield TurnInferred(holder, claimant, action.sure, _known(game, action.likely), moved)
 
 
-def _reopen_with(game: Game, drinker: int, verdict: OpenVerdict) -> None:
-    """Whoever drank opened this round, so every turn since is out by as many seats as the cup's guess was."""
-    present = [player.id for player in game.players if player.is_present]
-    if game.is_between_rounds:
-        game.holder = drinker
-    elif game.duel or game.turn_given_in == game.round or verdict.opener not in present:
-        return  # the seats since have not been counted from the opener
-    else:
-        shift = present.index(drinker) - present.index(verdict.opener)
-        moved = {player: present[(seat + shift) % len(present)] for seat, player in enumerate(present)}
-        game.holder = moved[game.holder]
-        game.standing = game.standing and replace(game.standing, by=moved.get(game.standing.by, game.standing.by))
-    if game.doubted_in != game.round:
-        game.doubted_in = None
+def attribute(game: Game, action: Attribute) -> Events:
+    played, before = finished_round(game, action.round), game.ledger
+    _known(game, [name for name in (action.player, action.other, *action.claimants) if name is not None])
+    if played.kind is Result.VOID:
+        raise Refused(Reason.NO_DRINKER)
+    other = None if action.other == action.player else action.other
+    event = Attributed(played.number, action.player, other, action.claimants, _known(game, action.likely))
+    now = write(before, event).find(played.number) or played
+    yield replace(event, was=played.drinker, drinker=now.drinker)
+    yield from recount(game, before, played)
+
+
+def _known(game: Game, players: Iterable[int]) -> tuple[int, ...]:
+    return tuple(game.player(player).id for player in players)

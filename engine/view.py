@@ -6,17 +6,22 @@ from kinito.engine import actions
 from kinito.engine.codec import Json, encode
 from kinito.engine.events import Event, Known
 from kinito.engine.history import Step
+from kinito.engine.ledger.entries import Result
+from kinito.engine.ledger.naming import likely_drinkers
+from kinito.engine.listing import offer, round_row, water_by_round
 from kinito.engine.peeks import is_known, peeked
 from kinito.engine.refusals import Refused
 from kinito.engine.rule_files import rules_to_table
 from kinito.engine.state import Asking, Game
+from kinito.engine.statistics import as_confession
+from kinito.engine.totals import question_of
 from kinito.engine.transitions import allows
 from kinito.engine.turns import check_claim
 
 
 def public_view(step: Step) -> Json:
     game = step.game.blinded()
-    standing, duel, cup, question = game.standing, game.duel, game.cup, game.question
+    standing, duel, cup, question, ledger = game.standing, game.duel, game.cup, game.question, game.ledger
     return {
         "rules": rules_to_table(game.rules),
         "unit": game.unit.value,
@@ -33,11 +38,20 @@ def public_view(step: Step) -> Json:
         "peeks": [_untagged(peek) for peek in game.memory.peeks],
         "claim": standing and str(standing.claim),
         "claimant": standing and standing.by,
+        "claimant_unsure": bool(standing and game.doubted_in is not None),
         "duel": duel and {"stake": duel.stake, "throws": duel.throws},
         "question": question and question.kind.value,
         "table_rules": encode(game.table_rules),
         "verdict": game.verdict and _untagged(game.verdict),
-        "open_verdicts": [_untagged(verdict) for verdict in game.open_verdicts],
+        "open_verdicts": [
+            _untagged(question_of(played)) | {"likely": list(likely_drinkers(played))} for played in ledger.open_rounds
+        ],
+        "last_round": round_row(game, ledger.rounds[-1], water_by_round(ledger)) if ledger.rounds else None,
+        "offer": offer(game),
+        "debts": [{"round": d.round, "effect": d.effect.value, "player": ledger.debtor(d)} for d in ledger.debts],
+        "likely": [] if game.doubted_in is None else list(ledger.course.likely or [game.holder]),
+        "confessions": game.confessions,
+        "bluff": game.bluff and as_confession(game.bluff),
         "turn_unsure": game.doubted_in is not None,
         "confessed": game.confessed,
         "claims": legal_claims(game),
@@ -76,6 +90,7 @@ def _possible_actions(game: Game) -> list[str]:
     tries = [
         actions.Throw(),
         actions.Lift(),
+        actions.OwnUp(),
         actions.Show(),
         *(actions.Redirect(player.id) for player in game.seated if game.duel),
         actions.GiveUp(),
@@ -83,9 +98,11 @@ def _possible_actions(game: Game) -> list[str]:
         actions.HandOut((holder, holder, holder)),
         actions.SetRule("-"),
         actions.Breach(holder),
+        actions.Fine(holder),
         actions.EnterDice(any_dice),
         actions.Dismiss(),
-        actions.NameDrinker(None),
-        actions.CorrectDice(any_dice),
     ]
-    return list(dict.fromkeys(action.tag for action in tries if allows(game, action)))
+    can = list(dict.fromkeys(action.tag for action in tries if allows(game, action)))
+    judged = next((played for played in reversed(game.ledger.rounds) if played.kind is Result.VERDICT), None)
+    can += [actions.NameDrinker.tag] * any(played.drinks for played in game.ledger.rounds)
+    return can + [actions.CorrectDice.tag] * bool(judged and judged.dice)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from enum import StrEnum
 
 
 @dataclass(frozen=True)
@@ -18,10 +19,19 @@ class VoiceSettings:
     aliases: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
 
 
+class Says(StrEnum):
+    """How much the announcer says."""
+
+    ALL = "all"
+    VERDICTS = "verdicts"  # and its questions
+    SILENT = "silent"
+
+
 @dataclass(frozen=True)
 class AnnouncerSettings:
     speaker: str = "default"  # "default", "none", or part of a device's name
     language: str = "es"
+    says: Says = Says.ALL
 
 
 @dataclass(frozen=True)

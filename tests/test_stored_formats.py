@@ -18,6 +18,7 @@ from support.shared import ROOT
 SAMPLES = ROOT / "tests/samples/format-1"
 LATER = ROOT / "tests/samples/format-1-open-verdicts"
 HOUSE_RULES = {
+    **{"duel_goes": "back", "duel_stake": "adds", "kinitos": ["2-1", "6-5"], "special_cuts": True},
     "name": "La peña",
     "ladder": ["seis", "siete", "ocho", "nueve", "pitos", "doses", "treses", "cuatros", "cincos", "seises", "kinito"],
     "must_beat": True,
@@ -41,7 +42,7 @@ def test_the_rule_file():
 def test_the_config():
     settings = read_config(SAMPLES / "config.toml")
     assert settings.camera == CameraSettings("0", "above")
-    assert settings.voice == VoiceSettings("USB", "small", {"pitos": ("ojos de serpiente",)})
+    assert settings.voice == VoiceSettings("USB", "base", {"pitos": ("ojos de serpiente",)})
     assert settings.pins == Pins(5, 6, 12, 16, 26, 20, 21)
     assert settings.table == TableSettings(6, str(SAMPLES / "rules.toml"), True)
     assert settings.server == ServerSettings("127.0.0.1", 80, "http://10.42.0.1/")

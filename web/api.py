@@ -41,6 +41,10 @@ def api_routes(cup: Cup, streams: Streams) -> Blueprint:
     def summary(game: int) -> Response:
         return jsonify(_found(cup.summary(game), "game"))
 
+    @api.get("/games/<id:game>/rounds")
+    def rounds(game: int) -> Response:
+        return jsonify(_found(cup.rounds(game), "game"))
+
     @api.get("/games/<id:game>/scores.csv")
     def scores(game: int) -> Response:
         return _download(summary_as_csv(_found(cup.summary(game), "game")), "text/csv", f"kinito-{game}.csv")

@@ -26,6 +26,9 @@ class Cup(Protocol):
 
     def summary(self, game_id: int) -> Json | None: ...
 
+    def rounds(self, game_id: int) -> Json | None:
+        """Each finished round with who did what, and the drinks that people gave."""
+
     def script(self, game_id: int) -> str | None:
         """The game as a script, with unrevealed dice masked."""
 

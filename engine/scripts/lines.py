@@ -30,10 +30,10 @@ def split_line(line: str) -> tuple[str, str]:
     if len(line) > MAX_LINE:
         raise ScriptError(f"a line has at most {MAX_LINE} characters")
     text = tidy(line)
-    parts = re.fullmatch(r"(?i)((?:se |le )?[^ :#]*):? ?(.*)", text)
+    parts = re.fullmatch(r"(?i)((?:se |le |no )?[^ :#]*):? ?(.*)", text)
     verb, rest = (words(parts[1]) or parts[1] or text, parts[2]) if parts else (text, "")
     # A rule is free text, in which # starts no comment.
-    return verb, rest if verb == "regla" else re.sub(r"(^| )#.*", "", rest)
+    return verb, rest if verb in ("regla", "norma") else re.sub(r"(^| )#.*", "", rest)
 
 
 def split_names(text: str) -> list[str]:
@@ -57,10 +57,10 @@ def parse_line(line: str, game: Game) -> Action | None:
     return _OTHERS[verb](rest, game)
 
 
-def _player(name: str, game: Game) -> int:
+def _player(name: str, game: Game, even_if_gone: bool = False) -> int:
     if not name:
         raise ScriptError("a player's name is missing")
-    player = find_player(game, name)
+    player = find_player(game, name) or (find_player(game, name, game.players) if even_if_gone else None)
     if player is None:
         raise ScriptError(f"{quoted(name)} is not at the table")
     return player.id
@@ -109,28 +109,80 @@ def typed_claim(text: str, game: Game) -> actions.MakeClaim:
     return actions.MakeClaim(claim_of(phrase, game), target)
 
 
+def _in_round(text: str) -> tuple[str, int | None]:
+    """Takes off a last ", ronda 3"."""
+    parts = re.fullmatch(r"(?i)(.+?) ?[,;] ?ronda ([0-9]{1,9})", text)
+    return (parts[1], int(parts[2])) if parts else (text, None)
+
+
+def _numbered(text: str, usage: str) -> tuple[int, str]:
+    parts = re.fullmatch(r"([0-9]{1,9}) ?[,;] ?(.*)", text)
+    if not parts:
+        raise ScriptError(usage)
+    return int(parts[1]), parts[2]
+
+
+def _anyone(name: str, game: Game) -> int | None:
+    """Also a player who has left. No name is nobody."""
+    return _player(name.strip(), game, even_if_gone=True) if name.strip() else None
+
+
 def _hand_out(text: str, game: Game) -> Action:
+    text, number = _in_round(text) if len(split_names(text)) > HANDED_OUT else (text, None)
     names = split_names(text)
     if len(names) != HANDED_OUT:
         raise ScriptError('"manda" takes three names, with commas between them')
-    return actions.HandOut(tuple(_player(name, game) for name in names))
+    return actions.HandOut(tuple(_player(name, game) for name in names), round=number)
+
+
+def _numbered_rule(text: str, _: Game) -> Action:
+    number, rule = _numbered(text, '"norma" takes the round of its special and a rule, as in "norma 3, de pie"')
+    return actions.SetRule(rule, round=number)
 
 
 def _name_drinker(text: str, game: Game) -> Action:
     """Takes "Ana", "3, Ana" for round 3, or "3," when nobody drank."""
-    first, comma, name = text.partition(",")
-    if not comma:
-        return actions.NameDrinker(_player(text, game))
-    if not re.fullmatch(r"[0-9]{1,9}", first.strip()):
-        raise ScriptError('"bebe" takes a name, or a round and a name, as in "bebe 3, Ana"')
-    return actions.NameDrinker(_player(name.strip(), game) if name.strip() else None, int(first))
+    if "," not in text:
+        return actions.NameDrinker(_anyone(text, game))
+    number, name = _numbered(text, '"bebe" takes a name, or a round and a name, as in "bebe 3, Ana"')
+    return actions.NameDrinker(_anyone(name, game), number)
 
 
-def _give_turn(text: str, game: Game) -> Action:
+def _name_shower(text: str, game: Game) -> Action:
+    usage = '"enseñó" takes a name, or a round and a name, as in "enseñó 3, Ana"'
+    number, name = _numbered(text, usage) if "," in text else (None, text)
+    return actions.NameShower(_player(name, game, even_if_gone=True), number)
+
+
+def _move_rounds(text: str, _: Game) -> Action:
+    parts = re.fullmatch(r"([0-9]{1,9})(?:(?: ?- ?| a )([0-9]{1,9}))? ?[,;] ?([-+]?[0-9]{1,2})", text)
+    if not parts:
+        raise ScriptError('"mueve" takes rounds and seats, as in "mueve 3-6, +1"')
+    return actions.MoveRounds(int(parts[1]), int(parts[2] or parts[1]), int(parts[3]))
+
+
+def _move_drink(text: str, game: Game) -> Action:
+    number, name = _numbered(text, '"pasa" takes the number of a drink and a name, as in "pasa 2, Ana"')
+    return actions.MoveDrink(number, _anyone(name, game))
+
+
+def _attribute(text: str, game: Game) -> Action:
+    """After the round: whom its result fell on, the other party, and each claimant. Any may be left empty."""
+    number, rest = _numbered(text, '"deduce" takes a round and names, as in "deduce 3, Ana, Bea"')
+    player, other, *claimants = (_anyone(name, game) for name in [*rest.split(","), *[""] * ("," not in rest)])
+    return actions.Attribute(number, player, other, tuple(claimants))
+
+
+def _correct_dice(text: str, game: Game) -> Action:
+    faces, number = _in_round(text)
+    return actions.CorrectDice(_dice(faces, game), number)
+
+
+def _holder_and_claimant(text: str, game: Game) -> tuple[int, int | None]:
     """Takes "Dani", or "Dani, cantó Caro"."""
     if parts := re.fullmatch(r"(?i)(.+?) ?, ?cant[oó] (.+)", text):
-        return actions.GiveTurn(_player(parts[1], game), _player(parts[2], game))
-    return actions.GiveTurn(_player(text, game))
+        return _player(parts[1], game), _player(parts[2], game, even_if_gone=True)
+    return _player(text, game), None
 
 
 def _set_seats(text: str, game: Game) -> Action:
@@ -142,6 +194,7 @@ _BARE: dict[str, Action] = {
     "levanta": actions.Lift(),
     "ensena": actions.Show(),
     "se rinde": actions.GiveUp(),
+    "no llega": actions.OwnUp(),
     "deshace": actions.Undo(),
     "anula": actions.Void(),
     "duda": actions.DoubtTurn(),
@@ -151,6 +204,7 @@ _BARE: dict[str, Action] = {
 _ON_A_PLAYER: dict[str, Callable[[int], Action]] = {
     "redirige": actions.Redirect,
     "falta": actions.Breach,
+    "multa": actions.Fine,
     "sale": actions.Leave,
     "ausente": actions.Away,
     "vuelve": actions.Back,
@@ -160,12 +214,19 @@ _OTHERS: dict[str, Callable[[str, Game], Action]] = {
     "canta": typed_claim,
     "manda": _hand_out,
     "bebe": _name_drinker,
-    "le toca": _give_turn,
+    "enseno": _name_shower,
+    "mueve": _move_rounds,
+    "pasa": _move_drink,
+    "le toca": lambda text, game: actions.GiveTurn(*_holder_and_claimant(text, game)),
+    "parece": lambda text, game: actions.InferTurn(*_holder_and_claimant(text, game)),
+    "quiza": lambda text, game: actions.InferTurn(*_holder_and_claimant(text, game), sure=False),
+    "deduce": _attribute,
+    "norma": _numbered_rule,
     "mesa": _set_seats,
     "regla": lambda text, _: actions.SetRule(text),
     "entra": lambda name, _: actions.Join(actions.Profile(name)),
     "dados": lambda text, game: actions.EnterDice(_dice(text, game)),
-    "corrige": lambda text, game: actions.CorrectDice(_dice(text, game)),
+    "corrige": _correct_dice,
     "asientos": lambda text, game: actions.Reseat(tuple(_player(name, game) for name in split_names(text))),
 }
 VERBS = (*_BARE, *_ON_A_PLAYER, *_OTHERS)

@@ -16,6 +16,7 @@ SETTLE_SECONDS = 0.01
 # The table waits 1.5 s for an announced input, so a press keeps its place in the order for a little less.
 BIG_HOLD_SECONDS = PLACE_KEPT_SECONDS = 1.3
 SWITCH_OFF_SECONDS = 4.0
+COUNT_LEAD_SECONDS = 0.6  # the small button, held this long before one tap, counts one: it is not both at once
 STUCK_SECONDS = 10.0  # the small button, down for longer than this, has a glass on it
 POLL_SECONDS = 0.02
 
@@ -36,6 +37,7 @@ class _Gesture:
     ticket: int | None
     big_presses: int = 0
     has_small: bool = False
+    lead: float = 0.0  # of the small button, over the big one's first press
     delivered: Input | None = None
 
 
@@ -111,6 +113,8 @@ class Buttons:
             return
         key.down = at
         gesture = self._gesture = self._gesture or _Gesture(at, self._inbox.expect(at))
+        if key is self._big and not gesture.big_presses:
+            gesture.lead = at - gesture.began
         gesture.big_presses += key is self._big
         gesture.has_small |= key is self._small
         shielded(self._on_down)
@@ -156,4 +160,6 @@ def _meaning(gesture: _Gesture, seconds: float) -> Input | None:
         return Counted(gesture.big_presses)
     if seconds > STUCK_SECONDS:
         return None
+    if gesture.lead >= COUNT_LEAD_SECONDS:
+        return Counted(1)
     return Pressed.BOTH_TAP if gesture.big_presses else Pressed.SMALL_TAP

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Generic, TypeVar
 
 from kinito.engine.codec import Json
+from kinito.engine.listing import list_rounds
 from kinito.engine.scripts.export import write_script
 from kinito.engine.statistics import summarise
 from kinito.engine.story import Story
@@ -33,7 +34,7 @@ class _Shelf(Generic[T]):
         if last is None:
             return None
         if kept is None or kept[0] != last.step.id:
-            story = Story.read(last.step, journal.outlines(game_id), self._table.keeper.find_step)
+            story = self._table.keeper.story(last)
             kept = last.step.id, self._make(last, story)
         if is_whole:
             self._made = dict([*self._made.items(), (game_id, kept)][-_GAMES_KEPT:])
@@ -51,6 +52,7 @@ class Desk:
         # Every phone asks for the same summary at once, and a whole night is slow to read: one reads it for all.
         self._reading = threading.Lock()
         self._summaries, self._scripts = _Shelf(table, _summary), _Shelf(table, lambda _, story: write_script(story))
+        self._rounds = _Shelf(table, lambda _, story: list_rounds(story.last))
 
     def snapshot(self) -> tuple[int, bytes]:
         return self._broadcast.snapshot()
@@ -76,6 +78,17 @@ class Desk:
     def summary(self, game_id: int) -> Json | None:
         with self._reading:
             return self._summaries.get(game_id)
+
+    def rounds(self, game_id: int) -> Json | None:
+        entry = self._table.keeper.entry
+        if entry and entry.game == game_id:
+            listed = list_rounds(entry.step.game)
+        else:
+            with self._reading:
+                if (listed := self._rounds.get(game_id)) is None:
+                    return None
+        rows = [row | {"photo": self._table.keeper.photo_address(game_id, row["throw"])} for row in listed["rounds"]]
+        return listed | {"rounds": rows}
 
     def script(self, game_id: int) -> str | None:
         with self._reading:

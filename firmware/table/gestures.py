@@ -15,6 +15,13 @@ from kinito.vision.tracking.events import Landed, Shaken
 log = logging.getLogger(__name__)
 
 
+def meant(table: Table, message: Input) -> Input:
+    """A count of one names the first seat, if the cup has asked for a seat. Otherwise it is both buttons."""
+    game = table.keeper.game
+    is_asked = game is not None and not game.ended and game.is_between_rounds and bool(game.open_verdicts)
+    return Pressed.BOTH_TAP if message == Counted(1) and not is_asked else message
+
+
 def take(table: Table, message: Input) -> bool:
     """Whether the input is used up. A first throw starts a game, and is then still to be played."""
     game, is_press = table.keeper.game, isinstance(message, Pressed | Counted)
@@ -29,8 +36,6 @@ def take(table: Table, message: Input) -> bool:
         return _start(table, message, is_first=game is None)
     elif isinstance(message, Counted):
         _count(table, game, message.taps)
-    elif message is Pressed.BOTH_TAP and game.is_between_rounds and game.open_verdicts:
-        _count(table, game, 1)
     else:
         return False
     return True

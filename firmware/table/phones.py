@@ -2,16 +2,19 @@
 
 from kinito.engine import actions
 from kinito.engine.refusals import Reason, Refused
-from kinito.engine.rule_files import SHIPPED, load_rules
+from kinito.engine.rule_files import SHIPPED, RulesError, load_rules
 from kinito.firmware.health import Part
 from kinito.firmware.senses.eye import Eye
 from kinito.firmware.table import requests
 from kinito.firmware.table.refusals import refusal
 from kinito.firmware.table.requests import Command
-from kinito.firmware.table.table import Table
+from kinito.firmware.table.table import INFERENCES, Table
 
 # Doing these twice is doing them once.
-_NEVER_STALE = (requests.Pause, requests.Quiet, requests.KeepPlaying, requests.RaceTap, requests.Calibrate)
+_NEVER_STALE = (
+    *(requests.Pause, requests.Quiet, requests.Announce, requests.ForgetRules),
+    *(requests.KeepPlaying, requests.RaceTap, requests.Calibrate),
+)
 # A tap made while the dice were still settling is about those dice.
 _OUTLIVE_A_THROW = (actions.MakeClaim, actions.Lift, actions.Show)
 
@@ -26,8 +29,11 @@ class Phones:
         if isinstance(asked, actions.Expose):
             table.expose(asked)
             return
-        oldest = table.settled_state if isinstance(asked, _OUTLIVE_A_THROW) else table.keeper.state
-        if state is not None and not isinstance(asked, _NEVER_STALE) and not oldest <= state <= table.keeper.state:
+        if isinstance(asked, requests.Once):
+            if state is not None and any(asked.repeats(step.action) for step in table.keeper.since(asked.since)):
+                raise refusal("already_done")
+            asked = asked.action
+        if state is not None and not isinstance(asked, _NEVER_STALE) and self._is_stale(state, asked):
             raise refusal("stale")
         if isinstance(asked, actions.Confess) and table.keeper.game is None and table.keeper.last_game_id:
             asked = requests.ConfessGame(table.keeper.last_game_id)  # it ended before a restart
@@ -36,15 +42,39 @@ class Phones:
         else:
             self._command(asked)
 
+    def _is_stale(self, state: int, asked: actions.Action | Command) -> bool:
+        table = self._table
+        oldest = table.keeper.state
+        if not isinstance(asked, actions.MoveRounds):  # which counts from the names that the phone showed
+            for step in table.keeper.since(state):
+                if step.id == oldest and isinstance(step.action, INFERENCES):
+                    oldest -= 1
+        if isinstance(asked, _OUTLIVE_A_THROW):
+            oldest = min(oldest, table.settled_state)
+        return not oldest <= state <= table.keeper.state
+
+    def _new_game(self, command: requests.NewGame) -> None:
+        table, rules = self._table, command.rules or load_rules(SHIPPED[0])
+        if command.remembered is not None:
+            try:
+                rules = table.house_rules.find(command.remembered)
+            except RulesError as error:
+                raise refusal("bad_rules", str(error)) from error
+        table.start(rules, actions.Start(command.players, command.opener, command.unit, command.confessions))
+        table.house_rules.remember(rules)
+        table.sitting.pause(False)
+        if command.race:
+            table.sitting.call_race()
+
     def _command(self, command: Command) -> None:
         table = self._table
         match command:
             case requests.NewGame():
-                start = actions.Start(command.players, command.opener, command.unit)
-                table.start(command.rules or load_rules(SHIPPED[0]), start)
-                table.sitting.pause(False)
-                if command.race:
-                    table.sitting.call_race()
+                self._new_game(command)
+            case requests.ForgetRules(name):
+                table.house_rules.forget(name)
+            case requests.Announce(says):
+                table.sitting.announce(says)
             case requests.RaceTap(player):
                 if table.sitting.race is None:
                     raise refusal("no_race")

@@ -8,7 +8,8 @@ from kinito.engine.rule_files import SHIPPED, RulesError, load_rules, rules_from
 from kinito.engine.rules import RuleSet
 from kinito.engine.scripts.lines import typed_claim
 from kinito.engine.state import Game
-from kinito.engine.text import nearest, quoted
+from kinito.engine.text import nearest, quoted, words
+from kinito.firmware.settings import Says
 from kinito.firmware.table.refusals import refusal
 
 
@@ -20,9 +21,11 @@ class Command(Tagged):
 class NewGame(Command, tag="new_game"):
     players: tuple[actions.Profile, ...]
     rules: RuleSet | None = None
+    remembered: str | None = None  # in place of `rules`: the name of a table's own
     opener: int = 0
     race: bool = False
     unit: actions.Unit = actions.Unit.VASOS
+    confessions: bool = False
 
 
 @dataclass(frozen=True)
@@ -56,6 +59,16 @@ class Quiet(Command, tag="quiet"):
 
 
 @dataclass(frozen=True)
+class Announce(Command, tag="announcer"):
+    says: Says
+
+
+@dataclass(frozen=True)
+class ForgetRules(Command, tag="forget_rules"):
+    name: str
+
+
+@dataclass(frozen=True)
 class RaceTap(Command, tag="race_tap"):
     player: int
 
@@ -63,6 +76,24 @@ class RaceTap(Command, tag="race_tap"):
 @dataclass(frozen=True)
 class Calibrate(Command, tag="calibrate"):
     pass
+
+
+@dataclass(frozen=True)
+class Once(Command, tag="once"):
+    """An action that another phone may have sent since this one opened its sheet."""
+
+    action: actions.Action
+    since: int
+
+    def repeats(self, earlier: actions.Action) -> bool:
+        match self.action, earlier:
+            case actions.HandOut(to=to), actions.HandOut(to=before):
+                return sorted(to) == sorted(before)
+            case actions.SetRule(text=text), actions.SetRule(text=before_text):
+                return words(text) == words(before_text)
+            case (actions.Breach(player) | actions.Fine(player), actions.Breach(other) | actions.Fine(other)):
+                return player == other
+        return False
 
 
 # Only the cup's own senses report these: a phone that could name the hidden dice could rig the game.
@@ -74,13 +105,19 @@ _SENSED_ACTIONS = (
     actions.DoubtTurn,
     actions.SetAside,
     actions.Expose,
+    actions.InferTurn,
+    actions.Attribute,
+    actions.Revise,
 )
 SENSED_FIELDS = {
     "throw": ("dice", "keeps_first", "doubt", "after_unheard", "continues", "by_hand"),
     "claim": ("unwatched",),
+    "new_game": ("remembered",),
     "enter_dice": ("from_window",),
 }
-TYPES = (*(tag for tag, kind in actions.Action.family.items() if kind not in _SENSED_ACTIONS), *Command.family)
+_COUNTED_ONCE = (actions.Breach, actions.Fine, actions.HandOut, actions.SetRule)
+_FAMILIES = actions.Action.family | Command.family
+TYPES = tuple(tag for tag, kind in _FAMILIES.items() if kind not in (*_SENSED_ACTIONS, Once))
 
 
 def parse_request(request: object) -> tuple[int, actions.Action | Command]:
@@ -96,11 +133,16 @@ def parse_request(request: object) -> tuple[int, actions.Action | Command]:
     state = decode(int, fields.pop("state"), "state")
     if sensed := [key for key in SENSED_FIELDS.get(tag, ()) if key in fields]:
         raise ShapeError(f"a phone cannot give a {tag}'s {sensed[0]}")
+    since = decode(int, fields.pop("since"), "since") if "since" in fields else None
     if tag not in Command.family:
-        return state, decode(actions.Action, fields)
+        action = decode(actions.Action, fields)
+        return state, action if since is None or not isinstance(action, _COUNTED_ONCE) else Once(action, since)
     rules = fields.pop("rules", None) if tag == NewGame.tag else None
     command = decode(Command, fields)
-    return state, replace(command, rules=_rules(rules)) if isinstance(command, NewGame) else command
+    if not isinstance(command, NewGame):
+        return state, command
+    is_remembered = isinstance(rules, str) and rules not in SHIPPED
+    return state, replace(command, remembered=rules) if is_remembered else replace(command, rules=_rules(rules))
 
 
 def _rules(given: object) -> RuleSet | None:

@@ -1,7 +1,7 @@
 """The game on the table: each action is refereed, then written down, and only then stands."""
 
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime
 
@@ -9,9 +9,13 @@ from kinito.engine import actions
 from kinito.engine.codec import Json, encode
 from kinito.engine.events import Known, Revealed, Thrown
 from kinito.engine.history import Step, first_step, next_step
+from kinito.engine.ledger.book import Ledger
 from kinito.engine.rule_files import rules_to_table
 from kinito.engine.rules import RuleSet
+from kinito.engine.seating import is_numbered
 from kinito.engine.state import Game
+from kinito.engine.story import Story
+from kinito.engine.totals import with_ledger
 from kinito.engine.view import public_view
 from kinito.firmware.store.journal import Journal
 from kinito.firmware.store.photos import Photos
@@ -20,14 +24,20 @@ from kinito.firmware.table.refusals import refusal
 from kinito.firmware.table.stopwatch import Stopwatch
 
 _RECENT = 30
+_UNDOS_AT_HAND = 200
+
+Move = tuple[actions.Action, bytes | None]  # with the photo of the dice that it brings
 
 
 class Scorekeeper:
     def __init__(self, journal: Journal, photos: Photos, clock: Callable[[], float]) -> None:
         self._journal, self._photos, self._stopwatch = journal, photos, Stopwatch(clock)
         self._entry: Entry | None = None
+        self._ledgers: dict[int, Ledger] = {}  # after the game's latest steps, since the journal holds none
+        self._is_partial = False  # they were made while the journal was being salvaged
         self._recent: deque[Json] = deque(maxlen=_RECENT)
         self._last_played = latest = journal.resumable
+        self._last_named = latest if latest and _has_names(latest) else self._find_last_named()
         if latest and isinstance(latest.step.action, actions.Confess):  # perhaps while another game was being played
             latest = next((entry for entry in journal.games() if not entry.step.game.ended), None)
         if latest and not latest.step.game.ended:
@@ -38,6 +48,10 @@ class Scorekeeper:
     @property
     def state(self) -> int:
         return self._journal.last_id
+
+    @property
+    def entry(self) -> Entry | None:
+        return self._entry
 
     @property
     def game(self) -> Game | None:
@@ -64,18 +78,36 @@ class Scorekeeper:
         return self.game
 
     def apply(self, action: actions.Action, photo: bytes | None = None) -> Step:
-        """`photo` is of the dice that the action brings."""
-        entry = self._follow(action)
-        self._journal.append(entry)
-        if isinstance(action, actions.EnterDice) and action.from_window:
-            self._unexposed.clear()
-        for event in entry.step.events:
-            if photo and isinstance(event, Thrown | Revealed):
-                self._photos.hold((entry.game, event.throw), photo)
-            if isinstance(event, Revealed):
-                self._photos.reveal((entry.game, event.throw))
-        self._advance(entry)
-        return entry.step
+        return self.apply_all([(action, photo)])[0]
+
+    def apply_all(self, moves: Iterable[Move]) -> list[Step]:
+        """All of them, in one transaction, or none."""
+        played: list[tuple[Entry, bytes | None]] = []
+        for action, photo in moves:
+            played.append((self._follow(action, [entry.step for entry, _ in played]), photo))
+        self._journal.append(*(entry for entry, _ in played))
+        for entry, photo in played:
+            if isinstance(entry.step.action, actions.EnterDice) and entry.step.action.from_window:
+                self._unexposed.clear()
+            for event in entry.step.events:
+                if photo and isinstance(event, Thrown | Revealed):
+                    self._photos.hold((entry.game, event.throw), photo)
+                if isinstance(event, Revealed):
+                    self._photos.reveal((entry.game, event.throw))
+            self._advance(entry)
+        return [entry.step for entry, _ in played]
+
+    def since(self, state: int) -> Iterator[Step]:
+        """The steps that stand and came after that state, the latest first, as far back as an undo is quick."""
+        step = self.step
+        while step and step.id > state and step.id in self._ledgers:
+            yield step
+            step = None if step.base is None else self.stored_step(step.base)
+
+    def maintain(self) -> None:
+        """Takes in the older rounds, once a damaged journal has given them up."""
+        if self._entry and self._is_partial and not self._journal.is_salvaging:
+            self._entry = self._last_played = self._whole(self._entry)
 
     def expose(self, action: actions.Expose) -> Step | None:
         """There is no step for what the table already knew."""
@@ -112,7 +144,7 @@ class Scorekeeper:
         if self._entry and self._entry.game == game_id:
             return self.apply(actions.Confess())
         last = self._last_entry(game_id)
-        step = next_step(self.state + 1, last.step, actions.Confess(), self.find_step)
+        step = next_step(self.state + 1, last.step, actions.Confess(), self.stored_step)
         self._journal.append(replace(last, step=replace(step, second=last.step.second)))
         return None
 
@@ -121,6 +153,7 @@ class Scorekeeper:
         if not self._journal.delete(game_id):
             raise refusal("not_saving")
         self._photos.delete_game(game_id)
+        self._last_named = self._find_last_named()
         if self._last_played and self._last_played.game == game_id:
             self._entry = self._last_played = None
             self._recent.clear()
@@ -128,19 +161,25 @@ class Scorekeeper:
     def view(self) -> Json:
         entry, game = self._entry, None
         if entry:
-            verdict = entry.step.game.verdict or next(reversed(entry.step.game.open_verdicts), None)
-            has_photo = verdict and verdict.throw and self._photos.has((entry.game, verdict.throw))
-            photo = f"/api/v1/games/{entry.game}/photos/{verdict.throw}.jpg" if verdict and has_photo else None
+            verdict = entry.step.game.verdict or next(reversed(entry.step.game.ledger.open_rounds), None)
+            photo = self.photo_address(entry.game, verdict.throw if verdict else None)
             game = {"id": entry.game, "numbered": entry.numbered, "photo": photo, **public_view(entry.step)}
         return {"state": self.state, "game": game, "recent": list(self._recent)}
 
+    def photo_address(self, game_id: int, throw: int | None) -> str | None:
+        return f"/api/v1/games/{game_id}/photos/{throw}.jpg" if throw and self._photos.has((game_id, throw)) else None
+
     def last_table(self) -> Json | None:
-        """What set-up offers again."""
-        if self._last_played is None:
+        """What set-up offers again: the last table that had names."""
+        if self._last_named is None:
             return None
-        game = self._last_played.step.game
+        game = self._last_named.step.game
         players = [actions.Profile(p.name, p.colour, p.nicknames, p.alcohol_free, p.limit) for p in game.seated]
-        return {"players": encode(players), "rules": rules_to_table(game.rules), "unit": game.unit.value}
+        chosen = {"rules": rules_to_table(game.rules), "unit": game.unit.value, "confessions": game.confessions}
+        return {"players": encode(players), **chosen}
+
+    def _find_last_named(self) -> Entry | None:
+        return max(filter(_has_names, self._journal.games()), key=lambda entry: entry.step.id, default=None)
 
     def _last_entry(self, game_id: int) -> Entry:
         entries = self._journal.entries(game_id, latest=1)
@@ -148,17 +187,41 @@ class Scorekeeper:
             raise refusal("unknown_game")
         return entries[0]
 
-    def _follow(self, action: actions.Action) -> Entry:
+    def _follow(self, action: actions.Action, unsaved: Sequence[Step] = ()) -> Entry:
         if self._entry is None:
             raise refusal("no_game")
-        step = next_step(self.state + 1, self._entry.step, action, self.find_step)
-        if self._entry.step.game.ended:  # time spent on the summary is no play
-            self._stopwatch.set(self._entry.step.second)
+        at_hand, last = {step.id: step for step in unsaved}, unsaved[-1] if unsaved else self._entry.step
+        step = next_step(
+            self.state + len(unsaved) + 1, last, action, lambda key: at_hand.get(key) or self.find_step(key)
+        )
+        if last.game.ended:  # time spent on the summary is no play
+            self._stopwatch.set(last.second)
         return replace(self._entry, step=replace(step, second=int(self._stopwatch.seconds)))
+
+    def stored_step(self, step_id: int) -> Step | None:
+        """Perhaps without its ledger. Any thread may ask."""
+        entry = self._journal.find(step_id)
+        return entry.step if entry else None
+
+    def story(self, last: Entry) -> Story:
+        """Any thread may ask."""
+        return Story.read(last.step, self._journal.outlines(last.game), self.stored_step)
 
     def find_step(self, step_id: int) -> Step | None:
         entry = self._journal.find(step_id)
-        return entry.step if entry else None
+        if entry is None or step_id not in self._ledgers:
+            return entry and self._whole(entry).step
+        if entry.step.game.ledger is self._ledgers[step_id]:
+            return entry.step
+        return replace(entry.step, game=with_ledger(entry.step.game, self._ledgers[step_id]))
+
+    def _whole(self, entry: Entry) -> Entry:
+        """With its ledger, and with those of the steps before it at hand."""
+        self._is_partial = self._journal.is_salvaging
+        story = self.story(entry)
+        latest = deque(zip((step.id for step in story.steps), story.ledgers(), strict=True), maxlen=_UNDOS_AT_HAND)
+        self._ledgers |= dict(latest)
+        return replace(entry, step=replace(entry.step, game=story.last))
 
     def _ending(self) -> list[Entry]:
         """For the game on the table, which is about to make way for another."""
@@ -167,7 +230,8 @@ class Scorekeeper:
         return [self._follow(actions.End())] if self.game and not self.game.ended else []
 
     def _take_up(self, entry: Entry) -> None:
-        self._entry = self._last_played = entry
+        self._ledgers.clear()
+        self._entry = self._last_played = self._whole(entry)
         self._stopwatch.set(entry.step.second)
         self._recent.clear()
         for earlier in self._journal.entries(entry.game, latest=_RECENT):
@@ -175,7 +239,16 @@ class Scorekeeper:
 
     def _advance(self, entry: Entry) -> None:
         self._entry = self._last_played = entry
+        self._ledgers[entry.step.id] = entry.step.game.ledger
+        while len(self._ledgers) > 2 * _UNDOS_AT_HAND:
+            del self._ledgers[next(iter(self._ledgers))]
         self._recent.extend(_public_events(entry.step))
+        if _has_names(entry):
+            self._last_named = entry
+
+
+def _has_names(entry: Entry) -> bool:
+    return not all(map(is_numbered, entry.step.game.seated))
 
 
 def _public_events(step: Step) -> list[Json]:

@@ -58,7 +58,7 @@ class Sensed:
             self._follower.interrupted()
 
     def handle(self, message: Input, began: float, known: float) -> None:
-        table = self._table
+        table, message = self._table, gestures.meant(self._table, message)
         try:
             if gestures.take(table, message):
                 self._follower.overruled(began)

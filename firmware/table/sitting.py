@@ -5,17 +5,19 @@ from pathlib import Path
 
 from kinito.engine import events
 from kinito.engine.codec import Json
+from kinito.firmware.settings import Says, Settings
 from kinito.firmware.store.switches import read_switches, write_switches
 from kinito.firmware.table.race import Race
 from kinito.firmware.table.scorekeeper import Scorekeeper
 
 
 class Sitting:
-    def __init__(self, keeper: Scorekeeper, data: Path, usually_quiet: bool, clock: Callable[[], float]) -> None:
-        self._keeper, self._data, self._usually_quiet, self._clock = keeper, data, usually_quiet, clock
+    def __init__(self, keeper: Scorekeeper, data: Path, settings: Settings, clock: Callable[[], float]) -> None:
+        self._keeper, self._data, self._settings, self._clock = keeper, data, settings, clock
         self._saved = read_switches(data)
         self.resumed = keeper.game is not None
-        self.quiet = self._saved.get("quiet", usually_quiet)
+        self.quiet = self._saved.get("quiet", settings.table.quiet)
+        self.says = next((says for says in Says if self._saved.get(f"says_{says}")), settings.announcer.says)
         self.paused = self.resumed and self._saved.get("paused", False)
         self.race: Race | None = None
         self._race_off = "restart" if self.resumed and self._saved.get("racing") else None
@@ -28,6 +30,10 @@ class Sitting:
 
     def silence(self, on: bool) -> None:
         self.quiet = on
+        self._save()
+
+    def announce(self, says: Says) -> None:
+        self.says = says
         self._save()
 
     def keep_playing(self) -> None:
@@ -54,6 +60,7 @@ class Sitting:
         return {
             "paused": self.paused,
             "quiet": self.quiet,
+            "announcer": self.says.value,
             "resumed": self.resumed,
             "race": self.race.stage if self.race else None,
             "false_starts": self.race.false_starts if self.race else [],
@@ -63,8 +70,10 @@ class Sitting:
     def _save(self) -> None:
         switches = {"paused": self.paused, "racing": self.race is not None or self._race_off == "restart"}
         switches = {name: on for name, on in switches.items() if on}
-        if self.quiet != self._usually_quiet:  # otherwise the config goes on deciding
+        if self.quiet != self._settings.table.quiet:  # otherwise the config goes on deciding
             switches["quiet"] = self.quiet
+        if self.says is not self._settings.announcer.says:
+            switches[f"says_{self.says}"] = True
         if switches != self._saved:
             self._saved = switches
             write_switches(self._data, switches)

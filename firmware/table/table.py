@@ -15,15 +15,20 @@ from kinito.engine.codec import Json, encode
 from kinito.engine.history import Step
 from kinito.engine.refusals import Reason, Refused
 from kinito.engine.rules import RuleSet
+from kinito.engine.state import Game
 from kinito.firmware.health import Health, Part, Status
 from kinito.firmware.news import News, Played, Published, Subscriber
 from kinito.firmware.notices import Kind, Notice
 from kinito.firmware.settings import Settings
+from kinito.firmware.store.house_rules import HouseRules
 from kinito.firmware.store.journal import Journal
 from kinito.firmware.store.photos import Photos
-from kinito.firmware.table.scorekeeper import Scorekeeper
+from kinito.firmware.table.scorekeeper import Move, Scorekeeper
 from kinito.firmware.table.sitting import Sitting
 from kinito.firmware.worker import log_fault, shielded
+
+# The cup's own second thoughts on who did what. They leave a notice up, and a phone's tap good.
+INFERENCES = (actions.InferTurn, actions.Attribute)
 
 
 class Table:
@@ -41,7 +46,8 @@ class Table:
         self.journal = Journal(data)
         self.photos = Photos(data)
         self.keeper = Scorekeeper(self.journal, self.photos, clock)
-        self.sitting = Sitting(self.keeper, data, settings.table.quiet, clock)
+        self.sitting = Sitting(self.keeper, data, settings, clock)
+        self.house_rules = HouseRules(data)
         self.notice: Notice | None = None
         self.settled_state = self.keeper.state  # the last state that was more than dice landing
         self.mishaps: Sequence[str] = ()  # of the files read at start-up
@@ -57,28 +63,44 @@ class Table:
         for subscriber in self._subscribers:
             shielded(partial(subscriber, news), self.on_fault)
 
-    def apply(self, action: actions.Action, photo: bytes | None = None) -> Step:
+    def apply(self, action: actions.Action, photo: bytes | None = None, aloud: bool = False) -> Step:
+        """`photo` is of the dice that the action brings. `aloud`: somebody said it, so it is said back."""
         before = self.keeper.require_game()
-        is_unwatched = self.dice_are_stale or self.sitting.paused or not self.health.works(Part.CAMERA)
-        if isinstance(action, actions.MakeClaim) and is_unwatched:
-            action = replace(action, unwatched=True)
-        elif isinstance(action, actions.Show) and self.dice_are_stale and before.thrown and not before.duel:
+        if isinstance(action, actions.Show) and self.dice_are_stale and before.thrown and not before.duel:
             self.apply(actions.Throw(continues=True))
         try:
-            step = self.keeper.apply(action, photo)
+            step = self.keeper.apply(self._as_watched(action), photo)
         except Refused as refusal:
             if refusal.reason == Reason.NO_SPECIAL:
                 self.expose(actions.Expose(events.Known.NO_SPECIAL))
             if refusal.reason != Reason.ALREADY_THROWN:
                 raise
             step = self.keeper.apply(actions.AskClaim())
-        self.dice_are_stale &= not isinstance(action, actions.Throw)
-        if isinstance(action, actions.Knock | actions.DoubtDice):
+        self._took(step, before, aloud)
+        return step
+
+    def revise(self, back_to: int, moves: Iterable[actions.Action | Move]) -> list[Step]:
+        """The cup returns to a state that stands and plays these instead: all of it at once, or, if refused, none."""
+        before = self.keeper.require_game()
+        paired = (move if isinstance(move, tuple) else (move, None) for move in moves)
+        batch = [(actions.Revise(back_to), None), *((self._as_watched(action), photo) for action, photo in paired)]
+        steps = self.keeper.apply_all(batch)
+        for step in steps:
+            self._took(step, before)
+            before = step.game
+        return steps
+
+    def _as_watched(self, action: actions.Action) -> actions.Action:
+        is_blind = self.dice_are_stale or self.sitting.paused or not self.health.works(Part.CAMERA)
+        return replace(action, unwatched=True) if isinstance(action, actions.MakeClaim) and is_blind else action
+
+    def _took(self, step: Step, before: Game, aloud: bool = False) -> None:
+        self.dice_are_stale &= not isinstance(step.action, actions.Throw)
+        if isinstance(step.action, (actions.Knock, actions.DoubtDice, *INFERENCES)):
             self._tell_step(step)
         else:
             same_turn = (before.holder, before.round) == (step.game.holder, step.game.round)
-            self.moved(step, settles=not (isinstance(step.events[0], events.Thrown) and same_turn))
-        return step
+            self.moved(step, not (isinstance(step.events[0], events.Thrown) and same_turn), aloud)
 
     def expose(self, action: actions.Expose) -> None:
         step = self.keeper.expose(action)
@@ -88,13 +110,13 @@ class Table:
     def start(self, rules: RuleSet, start: actions.Start, numbered: bool = False) -> None:
         self.moved(self.keeper.start(rules, start, numbered))
 
-    def moved(self, step: Step | None, settles: bool = True) -> None:
+    def moved(self, step: Step | None, settles: bool = True, aloud: bool = False) -> None:
         self.notice = None
         self.sitting.game_moved()
         if settles:
             self.settled_state = self.keeper.state
         if step:
-            self._tell_step(step)
+            self._tell_step(step, aloud)
 
     def ask_again(
         self, kind: Kind, reason: str | None = None, claims: Iterable[Claim] = (), target: int | None = None
@@ -121,11 +143,12 @@ class Table:
         else:
             self.health.report(Part.STORAGE, Status.OK)
 
-    def _tell_step(self, step: Step) -> None:
-        self.tell(Played(step.id, step.events, step.game.blinded()))
+    def _tell_step(self, step: Step, aloud: bool = False) -> None:
+        self.tell(Played(step.id, step.events, step.game.blinded(), aloud))
 
     def _view(self) -> Json:
         game = self.keeper.game
+        is_setting_up = game is None or game.ended or self.sitting.resumed or self.keeper.is_numbered
         return {
             **self.keeper.view(),
             "notice": encode(self.notice),
@@ -133,5 +156,6 @@ class Table:
             "view": self.settings.camera.view,
             **{key: fact() for key, fact in self._facts.items()},
             "health": self.health.view(),
-            "last_table": self.keeper.last_table() if game is None or game.ended or self.sitting.resumed else None,
+            "last_table": self.keeper.last_table() if is_setting_up else None,
+            "house_rules": self.house_rules.view(),
         }

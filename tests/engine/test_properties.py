@@ -5,6 +5,7 @@ import io
 import json
 import os
 from collections import Counter
+from dataclasses import replace
 from random import Random
 
 import pytest
@@ -18,6 +19,7 @@ from kinito.engine.scripts.export import write_script
 from kinito.engine.scripts.playing import play_script
 from kinito.engine.statistics import summarise
 from kinito.engine.story import Story
+from kinito.engine.totals import with_ledger
 from kinito.engine.transitions import apply
 from kinito.engine.view import legal_claims, public_view
 from kinito.web.spreadsheet import summary_as_csv
@@ -48,7 +50,7 @@ def next_honest_move(game):
         return actions.Throw((1, 5))
     if game.thrown:
         return actions.MakeClaim(Claim.from_text(legal_claims(game)[0]))
-    return actions.Lift() if game.standing else actions.Throw((1, 5))
+    return actions.Lift() if game.standing and game.cup else actions.Throw((1, 5))
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -84,6 +86,8 @@ def test_undo_restores_the_state(seed):
             action,
             actions.Expose
             | actions.DoubtTurn
+            | actions.InferTurn
+            | actions.Attribute
             | actions.Undo
             | actions.Knock
             | actions.DoubtDice
@@ -100,7 +104,8 @@ def test_undo_restores_the_state(seed):
 def test_every_step_survives_being_stored(seed):
     for _, history, _, _ in random_game(seed):
         stored = decode(Step, json.loads(json.dumps(encode(history.last))))
-        assert (stored, stored.game.memory) == (history.last, history.game.memory)
+        whole = replace(stored, game=with_ledger(stored.game, history.game.ledger))
+        assert (whole, whole.game.memory) == (history.last, history.game.memory)
 
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("RANDOM_GAMES", 100))))

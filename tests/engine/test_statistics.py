@@ -31,7 +31,7 @@ def test_the_ranking_catchers_and_duel_count_only_what_stands():
         ("Caro", 2, 1, 0),
     ]
     assert summary["best_catchers"] == [3]
-    assert summary["longest_duel"] == {"stake": 2, "players": [1, 3], "loser": 3}
+    assert summary["longest_duels"] == [{"stake": 2, "players": [1, 3], "loser": 3}]
     assert summary["confessions"] is summary["best_liars"] is None
 
 

@@ -38,14 +38,14 @@ def test_unsure_of_the_seats_it_judges_the_dice_and_names_nobody():
         ("tira 3 4; canta siete", 3, 2, False),
         ("tira 3 4; canta siete; duda", 3, 2, True),
         ("le toca Dani; tira 3 4", 4, None, False),
-        ("tira 3 4; canta kinito para Dani", 4, 1, True),
+        ("tira 3 4; canta kinito para Dani", 4, 2, False),
         ("tira 4 4; canta siete; levanta", 2, None, True),
     ],
 )
 def test_the_answer_gives_the_drink_and_puts_the_seats_right_where_it_can(since, turn, claimant, unsure):
     playing = referee(f"tira 1 5; duda; canta ocho; levanta; {since}; bebe 1, Bea")
     assert seen(playing, "drinks", "turn", "claimant", "turn_unsure") == ({"Bea": 1}, turn, claimant, unsure)
-    assert refusal(playing, "bebe 1, Bea") == "no_question"
+    assert refusal(playing, "bebe 1, Bea") == "already_so"
 
 
 def test_a_round_set_aside_keeps_its_dice_unless_they_lay_in_the_open():

@@ -79,6 +79,10 @@ def random_rules(random):
             **{switch: random.random() < 0.5 for switch in switches},
             "y_subiendo": random.choice(("any", "pairs", "none")),
             "unthrown_pass": random.choice(("any", "rising_pairs", "none")),
+            "duel_goes": random.choice(("back", "anywhere")),
+            "duel_stake": random.choice(("adds", "doubles")),
+            "kinitos": random.choice((["2-1", "6-5"], ["2-1"])),
+            "special_cuts": random.random() < 0.5,
             "duel_throws": random.randint(1, 4),
             "specials": {throw: random.choice(effects) for throw in ("1-3", "1-4", "2-3", "3-3", "4-6")},
         }
@@ -90,6 +94,9 @@ def every_kind_of_action(random, game):
 
     def someone():
         return random.choice([player.id for player in game.players] * 5 + [99])
+
+    def some_round():
+        return game.round - random.randint(0, 4)
 
     def dice():
         return random.choice([*THROWS, (1, 2), (6, 5), (3, 2), (0, 7)])
@@ -111,7 +118,7 @@ def every_kind_of_action(random, game):
         actions.Throw(dice(), continues=True): 3,
         actions.DoubtTurn(): 0.7,
         actions.SetAside(shown=random.random() < 0.6): 1,
-        actions.NameDrinker(random.choice((someone(), someone(), None)), random.choice((None, game.round - 2))): 6,
+        actions.NameDrinker(random.choice((someone(), someone(), None)), random.choice((None, some_round()))): 3,
         actions.MakeClaim(claim, target, unwatched=random.random() < 0.05): 25,
         actions.MissedClaim(claim, target): 5,
         actions.Lift(): 10,
@@ -123,6 +130,13 @@ def every_kind_of_action(random, game):
         actions.HandOut((someone(), someone(), someone())): 2,
         actions.SetRule(random.choice(("con la izquierda", "", "#1; <b>"))): 2,
         actions.Breach(someone()): 1,
+        actions.Fine(someone()): 1,
+        actions.OwnUp(): 1,
+        actions.MoveDrink(random.randint(0, 4), random.choice((someone(), None))): 1,
+        actions.NameShower(someone(), random.choice((None, some_round()))): 1,
+        actions.MoveRounds(*sorted((some_round(), some_round())), random.randint(-2, 2)): 1,
+        actions.InferTurn(someone(), random.choice((someone(), None)), random.random() < 0.6, (someone(),)): 1.5,
+        actions.Attribute(some_round(), *(random.choice((someone(), None)) for _ in "ab"), (someone(),)): 1.5,
         actions.Knock(): 1,
         actions.DoubtDice(): 0.5,
         actions.EnterDice(dice()): 8,
@@ -131,7 +145,7 @@ def every_kind_of_action(random, game):
         actions.Void(): 0.5,
         actions.GiveTurn(someone()): 1,
         actions.GiveTurn(someone(), someone()): 1,
-        actions.CorrectDice(dice()): 4,
+        actions.CorrectDice(dice(), random.choice((None, some_round()))): 4,
         actions.Expose(): 0.3,
         actions.SetSeats(tuple(random.sample(named, random.randint(len(named) - 2, len(named))))): 0.5,
         actions.Join(profile): 1,

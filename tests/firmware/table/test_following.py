@@ -279,7 +279,7 @@ def test_one_gesture_starts_a_new_round(table, stuck, gesture):
     assert (game["phase"], game["question"], drinks(game)) == ("between_rounds", None, {})
 
 
-@pytest.mark.parametrize(("gesture", "expected"), [("both", ANA), ("x3", CARO)])
+@pytest.mark.parametrize(("gesture", "expected"), [("x1", ANA), ("x3", CARO)])
 def test_the_base_answers_who_drank(table, gesture, expected):
     bench = play(table(), f"44; look; talk; +2; 15; look; 'nueve; press; {gesture}")
     assert (outcome(bench), bench.game["turn_unsure"]) == (expected, False)
