@@ -4,7 +4,7 @@ import argparse
 import json
 import time
 
-from benchmarks.evidence import drawn, listing, playing, pool
+from benchmarks.evidence import answers, drawn, listing, playing, pool
 from benchmarks.material import SAMPLES, say_if_ours
 from benchmarks.recordings.cache import add_recording_options, kept_in
 from benchmarks.recordings.night.company import Voices
@@ -24,6 +24,7 @@ def _parser():
     add("--players", type=int, choices=range(4, 13), metavar="4..12", help="otherwise four to six")
     add("--handed-on", action="store_true", help="the base stays, and only the shaker goes round")
     add("--numbered", action="store_true", help="the cup is told neither the names nor how many play")
+    add("--answers", action="store_true", help="the table answers the cup aloud, and corrects a wrong name")
     add = parser.add_argument_group("the evidence, which is kept until a sense's code changes").add_argument
     add("--stale", action="store_true", help="play kept evidence even if the senses have changed since")
     add("--drawn", action="store_true", help="for tuning only: draw it from the script, with no picture or sound")
@@ -43,8 +44,8 @@ def _sittings(args):
     if args.drawn:
         vectors = pool.vectors(out, args.voice, args.stale)
         for evening in evenings:
-            player, truth, _ = drawn.draw(evening, vectors, args.voice)
-            yield player.sitting(evening.name, truth)
+            player, truth, ear = drawn.draw(evening, vectors, args.voice)
+            yield player.sitting(evening.name, truth, args.answers and answers.Drawn(player, ear))
         return
     folders = recordings_in(args.folder) if args.folder else [make_evening(out, one, args.voice) for one in evenings]
     if args.make_only:
@@ -52,7 +53,7 @@ def _sittings(args):
     if args.kinito:
         yield from replay(args.kinito, folders)[0]
     else:
-        yield from (playing.play(folder, args.stale) for folder in folders)
+        yield from (playing.play(folder, args.stale, args.answers) for folder in folders)
 
 
 def main():
@@ -60,6 +61,8 @@ def main():
     args = parser.parse_args()
     if args.drawn and args.first + args.count > HELD_OUT_FROM:
         parser.error(f"drawn evidence is for tuning, so its seeds are below {HELD_OUT_FROM}")
+    if args.answers and (args.kinito or args.numbered):
+        parser.error("--answers goes with neither --kinito nor --numbered")
     say_if_ours(args.voice, "people's voices, real talk and real bars")
     sittings = []
     for sitting in _sittings(args):

@@ -42,15 +42,17 @@ class Sense:
         ticket = len(self._calls) + 1
         self._calls += [(began + 0.05, "expect", began, ticket), (arrives, "put", message, began, ticket)]
 
-    def tape(self, *first):
-        return [*first, *sorted(self._calls, key=lambda call: call[0])]
+    def tape(self):
+        return sorted(self._calls, key=lambda call: call[0])
 
 
 class DrawnStage(Sense):
     """As `Stage` with a tracker on it."""
 
-    def __init__(self, habit, speak, rng):
+    def __init__(self, habit, speak, rng, unseen=UNSEEN):
         super().__init__(rng)
+        self._calls.append((0, "report", Part.CAMERA, Status.OK))
+        self._unseen = unseen
         self._habit, self._speak, self._on_plate = habit, speak, habit in ("plate", hands.HANDED_ON)
         self._is_open = self._is_away = False
         self.now, self.presses = 0.0, []
@@ -67,7 +69,7 @@ class DrawnStage(Sense):
         """It takes that long, and is told a little after."""
         began = self.now + 0.1
         self.wait(shortest, longest)
-        if self._rng.random() >= UNSEEN.get(kind, 0):
+        if self._rng.random() >= self._unseen.get(kind, 0):
             self.tell(kind(*details, **more, began=began), began, self.now + 0.2)
 
     def _clear(self):
@@ -207,7 +209,7 @@ def draw(evening, vectors, voices):
         evening.voices, evening.seed, table["rules"], table["players"], clips, None, evening.dubbing_rng()
     )
     truth = evening.cast({**table, "habit": evening.habit, **act(stage, written)}, company)
-    ear, sight = DrawnEar(truth, vectors, rng), stage.tape((0, "report", Part.CAMERA, Status.OK))
+    ear, sight = DrawnEar(truth, vectors, rng), stage.tape()
     with tempfile.TemporaryDirectory() as scratch:
         evening.write_setting(Path(scratch), truth, [])
         recording = open_recording(Path(scratch))

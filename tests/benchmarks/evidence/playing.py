@@ -6,6 +6,7 @@ from functools import cache
 from itertools import chain
 
 from benchmarks.evidence import tapes
+from benchmarks.evidence.answers import Aloud, AnsweringTable
 from benchmarks.scoring.replay import Replayed
 from kinito.firmware.health import Part, Status
 from kinito.firmware.replay.player import Player
@@ -52,8 +53,11 @@ class TapedPlayer(Player):
         self.inbox.report(Part.MICROPHONE, Status.OK)
         return chain(tapes.Playback(self._hearing, self.inbox).cues(), [(self._end, lambda: None)])
 
-    def sitting(self, name, truth, on_time=lambda _: None):
-        account = self.play(on_time)
+    def sitting(self, name, truth, mouth=None):
+        """With a `mouth`, the table answers the cup."""
+        table = mouth and AnsweringTable(self, truth, mouth)
+        account = self.play(table.on_time) if table else self.play()
+        truth = truth | {"timeline": truth["timeline"] + (table.said if table else [])}
         return Replayed(name, truth, account.as_json(), tuple(account.lines), tuple(self.inputs))
 
 
@@ -62,18 +66,24 @@ def recogniser():
     return load_recogniser(Settings().voice.model)
 
 
-def play(folder, stale=False):
-    """Keeps the tapes that it had to make: sight beside the film, which several recordings may share."""
+def play(folder, stale=False, answering=False):
+    """Keeps the tapes that it had to make: sight beside the film, which several recordings may share.
+
+    Answers change the sound, so that evening is always heard again. Only what they change is recognised again.
+    """
     recording, truth = open_recording(folder), json.loads((folder / "truth.json").read_text(encoding="utf-8"))
-    places = {"sight": recording.video.resolve().parent, "hearing": folder}
-    kept = {sense: tapes.load(place, sense, sense, stale) for sense, place in places.items()}
-    readings = {} if kept["hearing"] else tapes.load(folder, "readings", "model") or {}
-    player = TapedPlayer(
-        recording, truth["seconds"], **kept, recogniser=lambda: tapes.Remembering(recogniser(), readings)
-    )
-    sitting = player.sitting(folder.name, truth)
+    film = recording.video.resolve().parent
+    sight = tapes.load(film, "sight", "sight", stale)
+    hearing = None if answering else tapes.load(folder, "hearing", "hearing", stale)
+    readings = {} if hearing else tapes.load(folder, "readings", "hearing") or {}
+    listen = recogniser if truth["numbered"] else lambda: tapes.Remembering(recogniser(), readings)
+    player = TapedPlayer(recording, truth["seconds"], sight, hearing, listen)
+    sitting = player.sitting(folder.name, truth, answering and Aloud(player, recording.sound, truth["room"]))
     for sense, taping in player.made.items():
-        tapes.save(places[sense], sense, sense, taping.tape)
+        if any(call[1] == "report" and Status.DOWN in call for call in taping.tape):
+            raise SystemExit(f"The cup's {sense} broke down during {folder}")
+        if sense == "sight" or not answering:
+            tapes.save(film if sense == "sight" else folder, sense, sense, taping.tape)
     if readings:
-        tapes.save(folder, "readings", "model", readings)
+        tapes.save(folder, "readings", "hearing", readings)
     return sitting

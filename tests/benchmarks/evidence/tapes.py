@@ -100,30 +100,16 @@ def save(folder, name, part, kept):
 
 
 class Remembering:
-    """A recogniser that is not asked twice about the same sound."""
+    """A recogniser that is not asked twice about the same sound. It is for one table, whose phrases do not change."""
 
     def __init__(self, recogniser, answers):
-        self._recogniser, self.answers = recogniser, answers
+        self._recogniser, self._answers = recogniser, answers
 
     def __getattr__(self, name):
-        if not callable(method := getattr(self._recogniser, name)):
-            return method
-
-        def remembered(*arguments):
-            key = hashlib.sha256(b"|".join([name.encode(), *map(_as_bytes, arguments)])).digest()
-            if key not in self.answers:
-                self.answers[key] = method(*arguments)
-            return self.answers[key]
+        def remembered(sound, *more):
+            key = name, hashlib.sha256(sound.tobytes()).digest()
+            if key not in self._answers:
+                self._answers[key] = getattr(self._recogniser, name)(sound, *more)
+            return self._answers[key]
 
         return remembered
-
-
-def _as_bytes(argument):
-    if hasattr(argument, "tobytes"):
-        return argument.tobytes()
-    return _digest_of_set(argument) if isinstance(argument, frozenset) else pickle.dumps(argument)
-
-
-@cache
-def _digest_of_set(items):
-    return hashlib.sha256(repr(sorted(items)).encode()).digest()

@@ -9,6 +9,7 @@ from scipy.signal import butter, fftconvolve, firwin2, sosfilt
 from benchmarks.recordings.voices import RATE, load, seconds_of, speech
 
 SEATS = 6
+AFAR = 7  # dB below the players, as a television is
 THUD = 3  # a click stronger than this is the cup, not a die
 
 
@@ -22,8 +23,8 @@ class Room(NamedTuple):
 ROOMS = {"quiet": Room(0.4, 30, False, False), "talk": Room(0.6, 18, True, False), "bar": Room(0.8, 10, True, True)}
 
 
-def mix(name, seconds, said, clicks, background, rng, seated=True):
-    """`said` holds (time, seat, clip), and `clicks` (time, strength). Unless `seated`, only a voice tells a seat."""
+def mix(name, seconds, said, clicks, background, rng, seated=True, afar=()):
+    """`said` and `afar` hold (time, seat, clip), `clicks` (time, strength). Unless `seated`, no sound tells a seat."""
     room, track = ROOMS[name], np.zeros(int((seconds + 8) * RATE))
     seats = [_path_from_seat(room, rng) for _ in range(SEATS)]
 
@@ -32,6 +33,8 @@ def mix(name, seconds, said, clicks, background, rng, seated=True):
 
     for at, seat, clip in said:
         _add(track, at, heard(speech(clip), seat))
+    for at, seat, clip in afar:
+        _add(track, at, heard(speech(clip), seat) * 10 ** (-AFAR / 20))
     spans = [(at, at + seconds_of(clip)) for at, _, clip in said]
     for at, sound in _talk(room, seconds, spans, background.talk, heard, rng):
         _add(track, at, sound)

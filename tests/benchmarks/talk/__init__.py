@@ -1,0 +1,1 @@
+"""Short spoken scenes, each with the score that it should end on."""
