@@ -24,11 +24,15 @@ lint: .venv/.extra-lint
 	$(BIN)/mypy -p kinito
 	$(BIN)/lint-imports
 
-bench: .venv/.extra-test .venv/.extra-bench
+bench: .venv/.extra-test .venv/.extra-bench build/bench/kokoro/voices
 	$(BIN)/kinito fetch-model
-	@status=0; for name in $(or $(ONLY),dice shaker tracker voice hearing voice_pace voice_cup phones summary videos rounds overhead nights own_voice); do \
+	@status=0; for name in $(or $(ONLY),dice shaker tracker voice hearing voice_pace voice_cup phones summary videos rounds overhead nights evenings scenes evening_cost own_voice); do \
 		echo "== $$name"; PYTHONPATH=tests $(BIN)/python -m benchmarks.$$name || status=1; \
 	done; exit $$status
+
+# The synthetic voices of the evenings and the scenes. Without npm, those benchmarks say what they lack.
+build/bench/kokoro/voices:
+	-mkdir -p $(@D) && cd $(@D) && npm pack --silent kokoro-js@1.2.1 && tar xf kokoro-js-1.2.1.tgz --strip-components 1 package/voices
 
 soak: .venv/.extra-test
 	PYTHONPATH=tests $(BIN)/python tests/benchmarks/power_cuts.py

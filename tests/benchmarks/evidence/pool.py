@@ -1,7 +1,5 @@
 """Real voice vectors for drawn evidence: each tuning voice says short things in each room."""
 
-from collections import defaultdict
-
 import numpy as np
 
 from benchmarks.evidence import tapes
@@ -18,8 +16,6 @@ TAKES, APART = 28, 1.8  # for each voice and room; seconds
 
 def vectors(out, voices, stale=False):
     """A list of them for each voice and room."""
-    if not hasattr(recogniser(), "voice"):
-        return defaultdict(lambda: [None])
     if kept := tapes.load(out, "vectors", "model", stale):
         return kept
     print("Making the pool of voice vectors", flush=True)

@@ -1,6 +1,12 @@
 """An evening holds its troubles, and its evidence reaches the real table."""
 
+# ruff: noqa: E402
 from collections import Counter, defaultdict
+
+import pytest
+
+for library in ("scipy", "mujoco"):
+    pytest.importorskip(library, reason="needs the bench extra")
 
 from benchmarks.evidence.drawn import draw
 from benchmarks.evidence.tapes import Playback, Taping

@@ -10,12 +10,16 @@ from benchmarks.scoring.replay import recordings_in
 from support.shared import ROOT
 
 
-def add_recording_options(parser, count):
-    parser.add_argument("--folder", type=Path, help="score the recordings in this folder, and make none")
+def add_keeping_options(parser):
     parser.add_argument("--out", type=Path, help="keep the recordings here, and not under build/")
+    parser.add_argument("--voice", type=Path, default=VOICES, help="holds clips/, talk/, noise/ and music/")
+
+
+def add_recording_options(parser, count):
+    add_keeping_options(parser)
+    parser.add_argument("--folder", type=Path, help="score the recordings in this folder, and make none")
     parser.add_argument("--first", type=int, default=0, help=f"the first seed; from {HELD_OUT_FROM}, other voices")
     parser.add_argument("--count", type=int, default=count)
-    parser.add_argument("--voice", type=Path, default=VOICES, help="holds clips/, talk/, noise/ and music/")
     parser.add_argument("--make-only", action="store_true", help="make the recordings, and score none")
 
 

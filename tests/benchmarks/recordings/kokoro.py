@@ -33,8 +33,7 @@ def say(text, voice):
 def _spoken(text, voice):
     styles = KEPT / "voices" / f"{voice}.bin"
     if not styles.exists():
-        fetch = f"npm pack kokoro-js && mkdir -p {KEPT} && tar xf kokoro-js-*.tgz -C {KEPT} --strip-components 1"
-        raise SystemExit(f"Kokoro's voices are needed to say {text!r}. Fetch them with: {fetch}")
+        raise SystemExit(f"Kokoro's voices are needed to say {text!r}. With npm: make build/bench/kokoro/voices")
     session, symbols = _model()
     ids = [symbols[sound] for sound in _sounds(text) if sound in symbols]
     style = np.fromfile(styles, np.float32).reshape(-1, 1, 256)[len(ids)]
