@@ -38,7 +38,7 @@ def whole_cup(kinito, folder):
 
 def table_alone(evening, vectors, voices):
     """The CPU seconds of a round, and those of each step that gave a verdict."""
-    player, _, _ = drawn.draw(evening, vectors, voices)
+    playback, _, _ = drawn.draw(evening, vectors, voices)
     verdicts, step_began = [], 0.0
 
     def note_step(_):
@@ -49,9 +49,9 @@ def table_alone(evening, vectors, voices):
         if isinstance(news, Played) and any(isinstance(e, events.Verdict | events.OpenVerdict) for e in news.events):
             verdicts.append(time.thread_time() - step_began)
 
-    player.subscribers.append(note_verdict)
+    playback.subscribers.append(note_verdict)
     began = time.thread_time()
-    player.play(note_step)
+    playback.play(note_step)
     return (time.thread_time() - began) / evening.rounds, verdicts
 
 

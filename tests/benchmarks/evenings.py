@@ -44,8 +44,8 @@ def _sittings(args):
     if args.drawn:
         vectors = pool.vectors(out, args.voice, args.stale)
         for evening in evenings:
-            player, truth, ear = drawn.draw(evening, vectors, args.voice)
-            yield player.sitting(evening.name, truth, args.answers and answers.Drawn(player, ear))
+            playback, truth, ear = drawn.draw(evening, vectors, args.voice)
+            yield playback.sitting(evening.name, truth, args.answers and answers.Drawn(playback, ear))
         return
     folders = recordings_in(args.folder) if args.folder else [make_evening(out, one, args.voice) for one in evenings]
     if args.make_only:

@@ -16,7 +16,6 @@ from kinito.engine.claims import Claim
 from kinito.engine.phrases import NOBODY, Intent, Phrase
 from kinito.engine.state import Asking
 from kinito.firmware.news import Played
-from kinito.firmware.replay.account import Account
 
 # In seconds.
 CUP_SPEAKS = 2.0  # before anybody answers
@@ -28,12 +27,12 @@ TRIES = 2
 class AnsweringTable:
     """Play goes on as scripted, so an answer has to fit between its lines."""
 
-    def __init__(self, player, truth, mouth):
-        self._truth, self._mouth, self._clock = truth, mouth, player.clock
-        self._account, self._rng = Account(player.clock), random.Random(truth["seconds"])
+    def __init__(self, playback, truth, mouth):
+        self._truth, self._mouth, self._clock = truth, mouth, playback.clock
+        self._account, self._rng = playback.account, random.Random(truth["seconds"])
         self._game, self._due, self._free_at, self._tries = None, None, 0.0, {}
         self.said = []
-        player.subscribers += [self._account.follow, self._follow]
+        playback.subscribers.append(self._follow)
 
     def _follow(self, news):
         if isinstance(news, Played):
@@ -100,11 +99,11 @@ class AnsweringTable:
 class Aloud:
     """Mixes each line into what the microphone hears, at the quietest of the moments on offer."""
 
-    def __init__(self, player, sound, room):
+    def __init__(self, playback, sound, room):
         self._room, self._rng = ROOMS[room], np.random.default_rng(0)
         self._heard = np.pad(soundfile.read(sound, dtype="float32")[0], (0, 60 * RATE))
         self._added = np.zeros_like(self._heard)
-        player.mix = self._mix
+        playback.mix = self._mix
 
     def say(self, text, _phrase, voice, times):
         line = speech(kokoro.say(text, voice))
@@ -123,8 +122,8 @@ class Aloud:
 class Drawn:
     """Tells the table what a drawn ear makes of each line."""
 
-    def __init__(self, player, ear):
-        self._inbox, self._ear, self._coming = player.inbox, ear, []
+    def __init__(self, playback, ear):
+        self._inbox, self._ear, self._coming = playback.inbox, ear, []
 
     def say(self, text, phrase, voice, times):
         self._coming.append((self._ear.hear(phrase, text, voice), times[0]))

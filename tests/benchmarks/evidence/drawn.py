@@ -10,7 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from benchmarks.evidence import pool
-from benchmarks.evidence.playing import TapedPlayer
+from benchmarks.evidence.playing import TapedPlayback
 from benchmarks.recordings import files, hands
 from benchmarks.recordings.night.company import Company
 from benchmarks.recordings.night.making import act
@@ -202,7 +202,7 @@ def phrase_of(beat):
 
 
 def draw(evening, vectors, voices):
-    """A player of the evening's evidence, its truth, and its ear."""
+    """A playback of the evening's evidence, its truth, and its ear."""
     rng, (table, written, speak) = random.Random(evening.name), evening.write()
     stage, clips = DrawnStage(evening.habit, speak, rng), clips_for(evening.seed, voices)
     company = Company(
@@ -215,4 +215,4 @@ def draw(evening, vectors, voices):
         recording = open_recording(Path(scratch))
     # Not through the file, which holds an hour at most.
     recording = replace(recording, presses=tuple(Press(**press) for press in stage.presses))
-    return TapedPlayer(recording, truth["seconds"], sight, ear.tape()), truth, ear
+    return TapedPlayback(recording, truth["seconds"], sight, ear.tape()), truth, ear

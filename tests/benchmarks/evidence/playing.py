@@ -9,7 +9,7 @@ from benchmarks.evidence import tapes
 from benchmarks.evidence.answers import Aloud, AnsweringTable
 from benchmarks.scoring.replay import Replayed
 from kinito.firmware.health import Part, Status
-from kinito.firmware.replay.player import Player
+from kinito.firmware.replay.playback import Playback
 from kinito.firmware.replay.recording import open_recording
 from kinito.firmware.settings import Settings, TableSettings
 from kinito.firmware.voice.whisper.models import load_recogniser
@@ -18,7 +18,7 @@ AFTERMATH = 3.0  # seconds
 FRAMES_PER_LOOK = 6
 
 
-class TapedPlayer(Player):
+class TapedPlayback(Playback):
     """A sense with no tape runs on the recording, and its tape is then in `made`."""
 
     def __init__(self, recording, seconds, sight=None, hearing=None, recogniser=None):
@@ -30,7 +30,7 @@ class TapedPlayer(Player):
         if sight is None:
             self.made["sight"] = self._eye._inbox = tapes.Taping(self.inbox)
         else:
-            self._eye = tapes.Playback(sight, self.inbox)
+            self._eye = tapes.Repeating(sight, self.inbox)
         if hearing is None:
             self.made["hearing"] = self._ear._inbox = tapes.Taping(self.inbox)
 
@@ -51,7 +51,7 @@ class TapedPlayer(Player):
         if self._hearing is None:
             return super()._sounds()
         self.inbox.report(Part.MICROPHONE, Status.OK)
-        return chain(tapes.Playback(self._hearing, self.inbox).cues(), [(self._end, lambda: None)])
+        return chain(tapes.Repeating(self._hearing, self.inbox).cues(), [(self._end, lambda: None)])
 
     def sitting(self, name, truth, mouth=None):
         """With a `mouth`, the table answers the cup."""
@@ -77,9 +77,9 @@ def play(folder, stale=False, answering=False):
     hearing = None if answering else tapes.load(folder, "hearing", "hearing", stale)
     readings = {} if hearing else tapes.load(folder, "readings", "hearing") or {}
     listen = recogniser if truth["numbered"] else lambda: tapes.Remembering(recogniser(), readings)
-    player = TapedPlayer(recording, truth["seconds"], sight, hearing, listen)
-    sitting = player.sitting(folder.name, truth, answering and Aloud(player, recording.sound, truth["room"]))
-    for sense, taping in player.made.items():
+    playback = TapedPlayback(recording, truth["seconds"], sight, hearing, listen)
+    sitting = playback.sitting(folder.name, truth, answering and Aloud(playback, recording.sound, truth["room"]))
+    for sense, taping in playback.made.items():
         if any(call[1] == "report" and Status.DOWN in call for call in taping.tape):
             raise SystemExit(f"The cup's {sense} broke down during {folder}")
         if sense == "sight" or not answering:

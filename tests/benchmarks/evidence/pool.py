@@ -16,7 +16,7 @@ TAKES, APART = 28, 1.8  # for each voice and room; seconds
 
 def vectors(out, voices, stale=False):
     """A list of them for each voice and room."""
-    if kept := tapes.load(out, "vectors", "model", stale):
+    if kept := tapes.load(out, "vectors", "voices", stale):
         return kept
     print("Making the pool of voice vectors", flush=True)
     clips, rng, made = clips_for(0, voices), np.random.default_rng(0), {}
@@ -31,5 +31,5 @@ def vectors(out, voices, stale=False):
             spans = [(at, at + min(APART - 0.5, seconds_of(file))) for at, _, file in said]
             made[voice, room] = [recogniser().voice(sound[int(a * RATE) : int(b * RATE)]) for a, b in spans]
     out.mkdir(parents=True, exist_ok=True)
-    tapes.save(out, "vectors", "model", made)
+    tapes.save(out, "vectors", "voices", made)
     return made

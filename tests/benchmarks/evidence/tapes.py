@@ -13,7 +13,7 @@ FIRMWARE, VISION = Path(kinito.firmware.__file__).parent, Path(kinito.vision.__f
 SOURCES = {
     "sight": [VISION, FIRMWARE / "senses/eye.py"],
     "hearing": [FIRMWARE / "voice", FIRMWARE / "senses/ear.py", Path(phrases.__file__)],
-    "model": [FIRMWARE / "voice/whisper", FIRMWARE / "voice/data", FIRMWARE / "voice/recogniser.py"],
+    "voices": [FIRMWARE / "voice/timbre.py", FIRMWARE / "voice/data/voice_space.safetensors"],
 }
 
 
@@ -46,7 +46,7 @@ class Taping:
         self._inbox.report(*health)
 
 
-class Playback:
+class Repeating:
     """Stands in for the sense that made a tape."""
 
     calibration_progress = None
@@ -100,16 +100,13 @@ def save(folder, name, part, kept):
 
 
 class Remembering:
-    """A recogniser that is not asked twice about the same sound. It is for one table, whose phrases do not change."""
+    """A recogniser that does not read the same sound twice. It is for one table, whose phrases do not change."""
 
-    def __init__(self, recogniser, answers):
-        self._recogniser, self._answers = recogniser, answers
+    def __init__(self, recogniser, readings):
+        self._recogniser, self._readings, self.voice = recogniser, readings, recogniser.voice
 
-    def __getattr__(self, name):
-        def remembered(sound, *more):
-            key = name, hashlib.sha256(sound.tobytes()).digest()
-            if key not in self._answers:
-                self._answers[key] = getattr(self._recogniser, name)(sound, *more)
-            return self._answers[key]
-
-        return remembered
+    def read(self, sound, *phrases):
+        key = hashlib.sha256(sound.tobytes()).digest()
+        if key not in self._readings:
+            self._readings[key] = self._recogniser.read(sound, *phrases)
+        return self._readings[key]

@@ -9,7 +9,7 @@ for library in ("scipy", "mujoco"):
     pytest.importorskip(library, reason="needs the bench extra")
 
 from benchmarks.evidence.drawn import draw
-from benchmarks.evidence.tapes import Playback, Taping
+from benchmarks.evidence.tapes import Repeating, Taping
 from benchmarks.material import SAMPLES
 from benchmarks.recordings.night.company import Voices
 from benchmarks.recordings.night.evening import Evening
@@ -38,8 +38,8 @@ def test_held_out_evenings_have_other_names_and_voices():
 
 
 def test_the_real_table_judges_the_dice_of_drawn_evidence():
-    player, truth = drawn(Evening(0, Voices.SYNTHETIC, rounds=1))
-    [first] = judge(truth, player.sitting("drawn", truth).answer)
+    playback, truth = drawn(Evening(0, Voices.SYNTHETIC, rounds=1))
+    [first] = judge(truth, playback.sitting("drawn", truth).answer)
     assert first.entry["dice"] == first.result["dice"]
 
 
@@ -49,7 +49,7 @@ def test_a_tape_gives_the_inputs_again_in_the_order_of_their_onsets():
     taping.put(Pressed.BIG_TAP, 1.5)
     taping.put(Heard(()), 1.0, ticket)
     taken = []
-    for _, cue in Playback(taping.tape, inbox).cues():
+    for _, cue in Repeating(taping.tape, inbox).cues():
         cue()
         taken += [queued.message for queued in iter(inbox.take, None)]
     assert taken == [Heard(()), Pressed.BIG_TAP]

@@ -20,7 +20,7 @@ import soundfile
 import soxr
 
 from benchmarks.evidence.drawn import DrawnStage
-from benchmarks.evidence.playing import TapedPlayer, recogniser
+from benchmarks.evidence.playing import TapedPlayback, recogniser
 from benchmarks.recordings import files, hands, kokoro
 from benchmarks.recordings.night.script import HOLD, TAP
 from benchmarks.recordings.room import mix
@@ -119,6 +119,6 @@ def play(scene, folder, seed, voices, room, background, talk):
     sound = mix(room, stage.now, said, rattles, background, np.random.default_rng(seed), seated=False, afar=afar)
     files.write_sound(folder, sound)
     files.write_setting(folder, scene.rules, scene.players, "below", stage.presses)
-    player = TapedPlayer(open_recording(folder), stage.now, stage.tape(), recogniser=recogniser)
-    player.subscribers.append(lambda news: isinstance(news, Reply) and replies.append(news.topic.value))
-    return player.sitting(scene.kind, {"rounds": [{"began": 0}], "timeline": timeline}), replies
+    playback = TapedPlayback(open_recording(folder), stage.now, stage.tape(), recogniser=recogniser)
+    playback.subscribers.append(lambda news: isinstance(news, Reply) and replies.append(news.topic.value))
+    return playback.sitting(scene.kind, {"rounds": [{"began": 0}], "timeline": timeline}), replies
