@@ -44,18 +44,14 @@ soak: .venv/.extra-test
 cad: .venv/.extra-test .venv/.extra-cad
 	$(MAKE) -C hardware
 
-$(BIN)/pip:
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Kinito needs Python 3.11 or later: try make PYTHON=python3.11")'
-	$(PYTHON) -m venv .venv
-
-.venv/.installed: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet --editable .
+.venv/.installed: pyproject.toml
+	$(PYTHON) install.py --no-model
 	@touch $@
 
-.venv/.extra-%: pyproject.toml | $(BIN)/pip
+.venv/.extra-%: pyproject.toml | .venv/.installed
 	$(BIN)/pip install --quiet --editable '.[$*]'
 	@# The camera's tests need only picamera2's signatures; its dependencies build only on a Pi.
 	$(if $(filter test,$*),$(BIN)/pip install --quiet --no-deps picamera2)
 	@# lgpio has wheels for only some Pythons. Its test skips without it.
 	$(if $(filter test,$*),$(BIN)/pip install --quiet --only-binary :all: 'lgpio>=0.2.2' || true)
-	@touch $@ .venv/.installed
+	@touch $@

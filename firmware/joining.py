@@ -1,5 +1,6 @@
 """The link that joins a phone to the table, and its QR in the terminal."""
 
+import re
 import sys
 from ipaddress import IPv4Address
 
@@ -11,9 +12,13 @@ from kinito.firmware.settings import ServerSettings
 HOTSPOT_ADDRESS = "10.42.0.1"
 
 _EVERY_ADDRESS = ("", "0.0.0.0", "::")
-# Interfaces by the start of their names: those that phones are likely on, and those that they never are.
-_LIKELY = ("wl", "ap", "en", "eth")
-_VIRTUAL = ("docker", "br-", "veth", "virbr", "vmnet", "vbox", "tun", "utun", "wg", "tailscale")
+_HOTSPOTS = (HOTSPOT_ADDRESS, "192.168.137.1")  # ours, and Windows's own
+# Interfaces that phones are likely on, and those that they never are. Windows gives a description in place of a name.
+_LIKELY = (re.compile(r"^wl|^ap\d|wi-?fi|wireless|wlan|802\.11"), re.compile(r"^en|^eth|ethernet|gbe"))
+_VIRTUAL = re.compile(
+    r"^(docker|br-|bridge|veth|virbr|vmnet|vbox|u?tun|wg)"
+    r"|virtual|hyper-v|vpn|tunnel|tap-|wireguard|tailscale|zerotier|hamachi|loopback|bluetooth"
+)
 
 
 def join_url(server: ServerSettings, port: int, code: str) -> str:
@@ -37,8 +42,8 @@ def own_address() -> str:
 
 
 def _unlikeliness(name: str, address: IPv4Address) -> tuple[bool, bool, int]:
-    kind = next((rank for rank, start in enumerate(_LIKELY) if name.startswith(start)), len(_LIKELY))
-    return str(address) != HOTSPOT_ADDRESS, name.startswith(_VIRTUAL), kind
+    kind = next((rank for rank, likely in enumerate(_LIKELY) if likely.search(name)), len(_LIKELY))
+    return str(address) not in _HOTSPOTS, bool(_VIRTUAL.search(name)), kind
 
 
 def print_qr(url: str) -> None:

@@ -1,5 +1,6 @@
 """The Flask app: its routes, and the headers that every answer gets."""
 
+import mimetypes
 import time
 
 from flask import Flask, Response
@@ -37,6 +38,9 @@ class _Json(DefaultJSONProvider):
 
 
 def create_app(cup: Cup, *, simulated: bool = False, clock: Clock = time.monotonic) -> Flask:
+    # Windows may have these registered as plain text, and browsers would then refuse them.
+    mimetypes.add_type("text/javascript", ".js")
+    mimetypes.add_type("text/css", ".css")
     app = Flask(__name__)
     app.config["MAX_CONTENT_LENGTH"] = MAX_BODY_BYTES
     app.json = _Json(app)

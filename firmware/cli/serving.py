@@ -2,6 +2,7 @@
 
 import argparse
 import signal
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
@@ -44,6 +45,8 @@ def serve(
         print_qr(url)
         print(f"On a phone:      {url}")
         print(f"On this machine: http://localhost:{cup.port}/?code={cup.desk.code}")
+        if sys.platform == "win32":
+            print("If the Windows firewall asks, allow Python on this network, or no phone can join.")
         print("Ctrl-C stops the cup. The game is kept.", flush=True)
         # A signal that lands on another thread is handled only when this one wakes.
         while True:

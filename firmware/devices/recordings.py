@@ -23,7 +23,7 @@ SHOW_SECONDS = 4.0
 LOOK_AGAIN_SECONDS = 0.5
 
 
-class Recording(ABC):
+class _PlayedCamera(ABC):
     """Plays in real time: a slow reader misses frames, as it would live. Reopened, it goes on where it stopped."""
 
     def __init__(
@@ -60,12 +60,13 @@ class Recording(ABC):
     def _picture_at(self, seconds: float) -> NDArray[np.uint8]: ...
 
 
-class VideoCamera(Recording):
+class VideoCamera(_PlayedCamera):
     _video: cv2.VideoCapture | None = None
 
     def _prepare(self) -> None:
         # An absolute path, so that no file's name can be taken for a URL.
         video = cv2.VideoCapture(str(self._path.absolute()))
+        video.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)  # a phone films sideways, and only notes how it was held
         decoded, picture = video.read()
         if not decoded:
             video.release()
@@ -96,7 +97,7 @@ class VideoCamera(Recording):
             video.release()
 
 
-class FolderCamera(Recording):
+class FolderCamera(_PlayedCamera):
     """Each picture is a throw: darkness, then the picture at rest. One added or replaced later is the next throw.
 
     The path may also be a single picture.

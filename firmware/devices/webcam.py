@@ -1,6 +1,7 @@
 """A USB or built-in camera, through OpenCV."""
 
 import contextlib
+import io
 import os
 import queue
 import sys
@@ -13,6 +14,8 @@ from pathlib import Path
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
 
 from kinito.firmware.devices.camera import CameraError, Frame
 from kinito.firmware.worker import Worker
@@ -22,7 +25,9 @@ CAPTURE_SECONDS = 2.0
 CLOSE_SECONDS = 0.5
 NODES = Path("/dev") if sys.platform == "linux" else None  # only there does the system say why a camera will not open
 
-_WAKING_TIMES_LONGER = 2.5  # a first picture waits for the sensor to power up
+_WAKING_TIMES_LONGER = 4  # a first picture waits for the sensor to power up
+_WAKING_READS = 7  # macOS gives up each read after a second, even while the camera is still waking
+_MJPG = cv2.VideoWriter.fourcc(*"MJPG")
 _NUMBERS = range(10)  # from 10 up, a Pi's nodes are its codecs
 _MOST_STUCK = 2  # readers that OpenCV has not given back
 
@@ -40,7 +45,8 @@ _FIXES = {
     Trouble.BUSY: "close any program that uses it, such as a video call, or try another number",
     Trouble.DENIED: "this user may not use cameras: run sudo usermod -aG video $USER, and log in again",
     Trouble.UNEXPLAINED: (
-        "plug it in, close any program that uses it, and let the terminal use the camera in the privacy settings"
+        "plug it in, close any program that uses it, let the terminal use the camera in the privacy settings, "
+        "and start Kinito again"
     ),
     Trouble.STOPPED: "check its cable",
 }
@@ -79,9 +85,11 @@ class Webcam:
             raise self._failure(Trouble.STOPPED, f"webcam {self.number} does not answer")
         device = self._find()
         if NODES:  # uncompressed, USB 2 carries only ten such pictures a second
-            device.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
+            device.set(cv2.CAP_PROP_FOURCC, _MJPG)
         device.set(cv2.CAP_PROP_FRAME_WIDTH, WANTED_SIZE[0])
         device.set(cv2.CAP_PROP_FRAME_HEIGHT, WANTED_SIZE[1])
+        if NODES and device.get(cv2.CAP_PROP_FOURCC) == _MJPG:
+            device.set(cv2.CAP_PROP_CONVERT_RGB, 0)  # see `_decoded`
         # New ones, since the last reader may still be stuck with the old.
         self._closing, self._newest, self._has_sent = threading.Event(), queue.Queue(1), False
         self._reader = Worker.once("webcam", partial(self._read, device, self._closing, self._newest))
@@ -134,16 +142,30 @@ class Webcam:
         return CameraError(f"{fault}: {_FIXES[trouble]}")
 
     def _read(self, device: cv2.VideoCapture, closing: threading.Event, newest: queue.Queue[Frame | None]) -> None:
-        alive = True
-        while alive and not closing.is_set():
+        tries = _WAKING_READS
+        while tries and not closing.is_set():
             try:
                 alive, picture = device.read()
             except cv2.error:
                 alive = False
-            with contextlib.suppress(queue.Empty):
-                newest.get_nowait()
-            newest.put(Frame(np.asarray(picture, np.uint8), self._clock()) if alive else None)
+            at, tries = self._clock(), 1 if alive else tries - 1
+            frame = Frame(decoded, at) if alive and (decoded := _decoded(picture)) is not None else None
+            if frame or not tries:
+                with contextlib.suppress(queue.Empty):
+                    newest.get_nowait()
+                newest.put(frame)
         device.release()
+
+
+def _decoded(read: cv2.typing.MatLike) -> NDArray[np.uint8] | None:
+    """None for a torn frame. OpenCV would print "Corrupt JPEG data" for every frame of some common webcams."""
+    if read.ndim == 3:
+        return np.asarray(read, np.uint8)
+    try:
+        with Image.open(io.BytesIO(read.tobytes()), formats=["JPEG"]) as image:
+            return np.asarray(cv2.cvtColor(np.asarray(image.convert("RGB")), cv2.COLOR_RGB2BGR), np.uint8)
+    except OSError:
+        return None
 
 
 def _why_none_opens(numbers: list[int]) -> Trouble:

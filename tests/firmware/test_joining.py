@@ -26,6 +26,13 @@ def plug_in(monkeypatch, **addresses):
         ({"docker0": "172.17.0.1", "usb0": "192.168.7.2"}, "192.168.7.2"),
         ({"eth0": "192.168.1.5", "wlan0": "192.168.1.6"}, "192.168.1.6"),
         ({"wlan0": "192.168.1.6", "wlan1": "10.42.0.1"}, "10.42.0.1"),
+        ({"Hyper-V Virtual Ethernet Adapter": "172.20.0.1", "Realtek PCIe GbE": "192.168.1.5"}, "192.168.1.5"),
+        (
+            {"TAP-Windows Adapter V9": "10.8.0.2", "VirtualBox Host-Only": "192.168.56.1", "ASIX": "10.0.0.7"},
+            "10.0.0.7",
+        ),
+        ({"Intel(R) Ethernet I219": "10.0.0.7", "Intel(R) Wi-Fi 6 AX201": "192.168.1.6"}, "192.168.1.6"),
+        ({"Intel(R) Wi-Fi 6": "192.168.1.6", "Wi-Fi Direct Virtual Adapter": "192.168.137.1"}, "192.168.137.1"),
     ],
 )
 def test_the_address_is_the_one_that_phones_can_reach(monkeypatch, addresses, chosen):

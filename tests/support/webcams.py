@@ -16,6 +16,7 @@ class Webcams:
 
     def __init__(self, monkeypatch, nodes):
         self.states, self.films, self.tried, self._devices, self._nodes = {}, {}, [], [], nodes
+        self.packers, self.waking_reads = {}, 0  # how each that can makes a JPEG; how many first reads fail
         self.unplugged = threading.Event()
         access = os.access
         monkeypatch.setattr(webcam, "NODES", nodes)
@@ -57,21 +58,30 @@ class _Device:
     def __init__(self, webcams, number):
         self._webcams, self._number = webcams, number
         self._descriptor = os.open(os.devnull, os.O_RDONLY)
-        self.released = threading.Event()
+        self.released, self._settings, self._reads = threading.Event(), {}, 0
 
     def isOpened(self):
         return self._webcams.states.get(self._number) in ("working", "mute", "hung")
 
-    def set(self, *_):
-        pass
+    def set(self, setting, value):
+        self._settings[setting] = value
+
+    def get(self, setting):
+        return self._settings.get(setting, 0) if self._number in self._webcams.packers else 0
 
     def read(self):
         webcams = self._webcams
         self._hang()
-        if webcams.states.get(self._number) != "working":
+        self._reads += 1
+        if webcams.states.get(self._number) != "working" or self._reads <= webcams.waking_reads:
             return False, None
         self.released.wait(0.03)  # a frame's time
-        return True, webcams.films[self._number]()
+        picture = webcams.films[self._number]()
+        if pack := webcams.packers.get(self._number):
+            picture = np.frombuffer(pack(picture), np.uint8)[None]
+            if self._settings.get(cv2.CAP_PROP_CONVERT_RGB, 1):
+                picture = cv2.imdecode(picture, cv2.IMREAD_COLOR)
+        return True, picture
 
     def release(self):
         self._hang()

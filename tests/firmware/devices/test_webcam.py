@@ -1,6 +1,8 @@
 import os
 import threading
 
+import cv2
+import numpy as np
 import pytest
 
 from kinito.firmware.devices import webcam
@@ -64,6 +66,33 @@ def test_switching_goes_round_the_webcams_that_work(webcams):
         camera.switch()
     camera.close()
     assert (seen, webcams.all_released()) == ([0, 2, 0], True)
+
+
+def test_a_webcam_that_is_slow_to_wake_is_waited_for(webcams):
+    webcams.plug(0)
+    webcams.plug(1)
+    webcams.waking_reads = 4
+    camera = make_camera("webcam")
+    camera.open()
+    assert (shade(camera), webcams.tried) == (0, [0])
+    camera.close()
+
+
+def test_padded_jpegs_print_nothing_and_a_torn_one_is_skipped(webcams, capfd):
+    def jpeg(picture):
+        whole = cv2.imencode(".jpg", picture)[1].tobytes()
+        return next(torn, whole[:-2] + bytes(40) + whole[-2:])
+
+    torn, blue = iter([b"\xff\xd8\xff"]), np.full((48, 64, 3), (200, 90, 10), np.uint8)
+    webcams.plug(0, film=lambda: blue)
+    webcams.packers[0] = jpeg
+    camera = make_camera("0")
+    camera.open()
+    assert np.abs(camera.capture().picture.astype(int) - blue).max() < 4
+    camera.close()
+    assert capfd.readouterr().err == ""
+    cv2.imdecode(np.frombuffer(jpeg(blue), np.uint8), cv2.IMREAD_COLOR)
+    assert "Corrupt JPEG data" in capfd.readouterr().err
 
 
 def test_a_folder_called_webcam_is_still_a_folder(tmp_path, monkeypatch):

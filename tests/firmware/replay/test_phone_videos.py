@@ -10,6 +10,7 @@ import pytest
 import soxr
 
 from kinito.firmware.cli.main import main
+from kinito.firmware.devices.recordings import VideoCamera
 from kinito.firmware.replay.film import Film
 from kinito.firmware.replay.recording import open_recording
 from kinito.firmware.voice.sound import RATE
@@ -59,8 +60,10 @@ def replay(capsys, monkeypatch):
 
 @pytest.mark.parametrize("held", HELD)
 def test_it_is_turned_upright(tmp_path, held):
-    first = next(Film(film(tmp_path / "IMG_1.MOV", held)).frames())
-    assert np.abs(first.picture.astype(int) - painted((1, 5))).mean() < 5
+    camera = VideoCamera(video := film(tmp_path / "IMG_1.MOV", held))  # as `kinito play --camera` opens it
+    camera.open()
+    for first in (next(Film(video).frames()), camera.capture()):
+        assert np.abs(first.picture.astype(int) - painted((1, 5))).mean() < 5
 
 
 def test_sound_that_starts_late_keeps_its_place(tmp_path):

@@ -22,6 +22,9 @@ export const needsTap = () => Boolean(video.src) && !video.error && video.paused
 
 function light() {
   if (!isWanted() || !video.src) return video.remove();
+  // So that an iPhone's music goes on beside the video's silence. A phone that announces has chosen otherwise.
+  const session = navigator["audioSession"];
+  if (session?.type === "auto") session.type = "ambient";
   if (!video.isConnected) document.body.append(video);
   if (video.paused) video.play().catch(() => {}); // until the page has been tapped
 }
@@ -31,6 +34,7 @@ async function load() {
   video.src = URL.createObjectURL(await (await fetch("/static/night-light.mp4")).blob());
   onUpdate(light);
   document.addEventListener("click", light);
+  document.addEventListener("touchend", light); // iOS sends no click from plain content
   document.addEventListener("visibilitychange", light);
   update();
 }

@@ -4,6 +4,7 @@ import { ask } from "../../core/api.js";
 import { h } from "../../core/dom.js";
 import { store, update } from "../../core/store.js";
 import { t } from "../../core/text.js";
+import { trial } from "./trials.js";
 
 const STALE_MS = 10000; // a laptop may join the Wi-Fi after the cup has started
 
@@ -29,6 +30,7 @@ export function invitation() {
       h("p.hint", network ? t("owner.wifi", { network, password: password || "—" }) : t("owner.same_network")),
       h("b", address),
       h("b", store.code),
+      trial.senses?.system === "windows" && h("p.hint", t("owner.firewall")),
     ),
   );
 }
