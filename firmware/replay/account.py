@@ -8,6 +8,7 @@ from kinito.engine.state import Game
 from kinito.firmware.inputs import Input
 from kinito.firmware.news import News, Played, Published
 from kinito.firmware.notices import Notice
+from kinito.firmware.replay.results import Results
 from kinito.vision.tracking.events import Landed
 
 _QUESTIONS = {
@@ -16,18 +17,18 @@ _QUESTIONS = {
     "second_throw": "thrown again, or a claim missed?",
     "dice_changed": "other dice lie there: void the round?",
 }
+_WHY = {events.Why.FINE: ", as a fine", events.Why.BREACH: ", for a breach", events.Why.HAND_OUT: ", handed out"}
 
 
 class Account:
     def __init__(self, clock: Callable[[], float]) -> None:
         self._clock = clock
         self._game: Game | None = None
+        self._game_id = 0
+        self._games: dict[int, Game] = {}  # by id, each as it last stood
+        self._began: dict[int, float] = {}
         self._throws: list[Json] = []
-        self._verdicts: list[Json] = []
-        self._set_aside: list[Json] = []
-        self._specials: list[Json] = []
-        self._ruletas: list[Json] = []
-        self._games: dict[int, Json] = {}  # by id
+        self._results = Results()
         self.lines: list[str] = []
         self.warnings: list[str] = []
         self.is_cut_short = False
@@ -37,13 +38,13 @@ class Account:
         question = game.question.kind.value if game and game.question else None
         return {
             "throws": self._throws,
-            "verdicts": self._verdicts,
-            "set_aside": self._set_aside,
-            "specials": self._specials,
-            "ruletas": self._ruletas,
+            **self._results.as_json(self._games),
             "question": question or ("drinker" if game and game.open_verdicts else None),
             "drinks": _score(game) if game else {},
-            "games": list(self._games.values()),
+            "games": [
+                {"at": self._began[game_id], "rules": each.rules.name, "drinks": _score(each)}
+                for game_id, each in self._games.items()
+            ],
             "cut_short": self.is_cut_short,
             "warnings": self.warnings,
         }
@@ -58,40 +59,25 @@ class Account:
     def follow(self, news: News) -> None:
         if isinstance(news, Notice):
             self._write(f"asks again: {' '.join([news.reason or news.kind, *news.claims])}")
-        elif isinstance(news, Published) and news.view["game"]:
-            game = self._game = news.game or self._game
-            if game:
-                told = self._games.setdefault(news.view["game"]["id"], {"at": self._now()})
-                told |= {"rules": game.rules.name, "drinks": _score(game)}
+        elif isinstance(news, Published) and news.view["game"] and (game := news.game or self._game):
+            self._seat(news.view["game"]["id"], game)
         elif isinstance(news, Played):
-            self._game = news.game
-            for event in news.events:
-                self._keep(event, news.game)
-                if line := _told(event, news.game):
-                    self._write(line)
+            self._follow_step(news)
 
-    def _keep(self, event: events.Event, game: Game) -> None:
-        match event:
-            case events.SpecialShown(player=player, dice=dice, unsure=unsure):
-                name = None if unsure else game.player(player).name
-                self._specials.append({"at": self._now(), "player": name, "dice": list(dice)})
-            case events.RuletaSpun(landed_on=loser):
-                self._ruletas.append({"at": self._now(), "loser": game.player(loser).name})
-            case events.Verdict() | events.OpenVerdict():
-                self._keep_verdict(event, game)
+    def _follow_step(self, step: Played) -> None:
+        self._game = step.game
+        if events.TableChanged("started") in step.events:
+            if self._games:
+                self._write(f"a new game: {', '.join(player.name for player in step.game.players)}")
+            self._seat(step.state, step.game)
+        self._results.note(step.events, self._game_id, step.game, self._now())
+        for line in filter(None, (_in_words(event, step.game) for event in step.events)):
+            self._write(line)
 
-    def _keep_verdict(self, event: events.Verdict | events.OpenVerdict, game: Game) -> None:
-        told = {
-            "at": self._now(),
-            "claim": event.claim and str(event.claim),
-            "claimant": game.player(event.claimant).name if isinstance(event, events.Verdict) else None,
-            "loser": game.player(event.loser).name if isinstance(event, events.Verdict) else None,
-            "dice": event.dice and list(event.dice),
-            "truth": event.truth,
-            "drinks": event.drinks,
-            "ending": event.ending and event.ending.value,
-        }
-        (self._verdicts if event.ending else self._set_aside).append(told)
+    def _seat(self, game_id: int, game: Game) -> None:
+        """Only the view says which game is on the table, since an older one may be opened again."""
+        self._game_id, self._game, self._games[game_id] = game_id, game, game
+        self._began.setdefault(game_id, self._now())
 
     def _now(self) -> float:
         return round(self._clock(), 2)
@@ -113,9 +99,9 @@ def _faces(dice: list[int] | tuple[int, ...]) -> str:
     return " and ".join(map(str, dice))
 
 
-def _told(event: events.Event, game: Game) -> str | None:
-    def name(player: int) -> str:
-        return game.player(player).name
+def _in_words(event: events.Event, game: Game) -> str | None:
+    def name(player: int | None) -> str:
+        return next((one.name for one in game.players if one.id == player), "nobody")
 
     match event:
         case events.Thrown(player=player, continues=False):
@@ -126,13 +112,33 @@ def _told(event: events.Event, game: Game) -> str | None:
             return f"{name(player)}'s claim went unheard"
         case events.TurnDoubted():
             return "the cup is no longer sure whose turn it is"
+        case events.Verdict(ending=events.Ending.OWNED_UP, loser=loser):
+            return f"{name(loser)} owns up"
+        case events.OpenVerdict(ending=events.Ending.OWNED_UP):
+            return "somebody owns up; who drinks?"
         case events.Verdict() | events.OpenVerdict() if event.truth is not None and event.dice:
             ending = "" if isinstance(event, events.Verdict) else "; who drinks?"
             return f"{'VERDAD' if event.truth else 'MENTIRA'}: {event.claim}, with {_faces(event.dice)}{ending}"
-        case events.OpenVerdict():
+        case events.OpenVerdict(ending=None, face=None):
             return "the table settled that by itself: who drank?"
-        case events.Drank(player=player, drinks=drinks):
-            return f"{name(player)} drinks {drinks}"
+        case events.OpenVerdict():
+            return "who drinks?"
+        case events.Drank(player=player, drinks=drinks) if drinks < 0:
+            return f"{name(player)} is let off {-drinks}"
+        case events.Drank(player=player, drinks=drinks, why=why):
+            return f"{name(player)} drinks {drinks}{_WHY.get(why, '')}"
+        case events.DrinkerNamed(round=number, player=player):
+            return f"is told that {name(player)} drank in round {number}"
+        case events.TurnGiven(player=player):
+            return f"is told that {name(player)} has the cup"
+        case events.Attributed(round=number, was=was, drinker=drinker) if drinker != was:
+            return f"now thinks that {name(drinker) if drinker else 'somebody else'} drank in round {number}"
+        case events.TurnInferred(holder=holder, moved=True):
+            return f"now thinks that {name(holder)} has the cup"
+        case events.Corrected(dice=dice):
+            return f"is told that the dice were {_faces(dice)}"
+        case events.Revised():
+            return "thinks again"
         case events.KinitoSent(stake=stake):
             return f"a duel, for {stake}"
         case events.SpecialShown(player=player, effect=effect, unsure=unsure):

@@ -19,7 +19,7 @@ from kinito.firmware.table.requests import Command
 LOGBOOK = "logbook.jsonl"
 EARLIER_STEPS = "earlier-steps.jsonl"  # the journal's own records, of games that began before the recording
 MAX_SECONDS = 12 * 3600
-_MAX_BYTES = 20_000_000
+_MAX_BYTES = 100_000_000
 
 
 class Logged(Tagged):

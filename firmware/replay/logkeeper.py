@@ -23,7 +23,6 @@ from kinito.firmware.table.inbox import Request
 from kinito.firmware.table.table import Table
 
 _RULES = "rules.toml"
-_STEPS_KEPT = 200  # of an earlier game: more than anybody undoes
 
 
 class Logkeeper:
@@ -81,7 +80,7 @@ class Logkeeper:
 
     def write(self) -> None:
         while self._table and self._earlier_games:
-            entries = self._table.journal.entries(self._earlier_games.popleft(), latest=_STEPS_KEPT)
+            entries = self._table.journal.entries(self._earlier_games.popleft())
             self._append(EARLIER_STEPS, [pack(e).record + b"\n" for e in entries if e.step.id <= self._first_state])
         self._note_trials()
         self._append(LOGBOOK, [logbook.line_of(self._waiting.popleft()) for _ in range(len(self._waiting))])
@@ -100,7 +99,11 @@ class Logkeeper:
     def _replayable(self, asked: actions.Action | requests.Command) -> actions.Action | requests.Command | None:
         match asked:
             case requests.NewGame() if self._table:  # a race's signal comes at random, so only its winner is kept
-                return replace(asked, race=False, rules=self._table.keeper.require_game().rules)
+                return replace(asked, race=False, remembered=None, rules=self._table.keeper.require_game().rules)
+            case requests.Once(action):
+                return action
+            case requests.ForgetRules():
+                return None
             case requests.RaceTap(player):
                 return actions.GiveTurn(player)
             case requests.DeleteGame(game) | requests.ConfessGame(game) if game not in self._scores:

@@ -18,6 +18,7 @@ from support.recorded import PaintedTracker, RecordedNight, painted, replayed
 from support.shared import ROOT
 
 CLAIMS = ("siete", "ocho", "nueve", "diez", "pitos", "treses", "seises")
+OURS = {"name": "ours", "duel_throws": 2}
 NIGHTS = int(os.environ.get("REPLAYED_NIGHTS", "3"))
 
 
@@ -70,7 +71,9 @@ def play_at_random(night, random, games):
 
     def new_game():
         names = random.sample(("Ana", "Bea", "Caro", "Dani", "Eva"), random.randint(2, 5))
-        night.new_game(names, opener=1, race=random.random() < 0.3)
+        night.new_game(names, opener=1, race=random.random() < 0.3, rules=random.choice((OURS, "ours", "sumas")))
+        if not night.view["game"]:
+            return
         games.append(night.view["game"]["id"])
         if night.view["race"]:
             night.run(4.6)
@@ -82,6 +85,7 @@ def play_at_random(night, random, games):
         lambda: night.tap("edit_player", player=2, profile={"name": random.choice(("Iñaki", "Uxue"))}),
         lambda: night.tap("name_drinker", player=1),
         lambda: night.tap("give_turn", player=2),
+        lambda: night.tap("fine", player=2, since=night.view["state"]),
         lambda: night.tap("open_game", game=random.choice(games or [1])),
     )
     night.run(1.5)
