@@ -1,6 +1,7 @@
 """Microphones, real or recorded. Whatever they offer, the listener gets 16 kHz on one channel."""
 
 import contextlib
+import itertools
 import queue
 import shlex
 import time
@@ -24,9 +25,11 @@ _DEAD_AFTER_SECONDS = 2
 _UNKNOWN_LENGTH = 2**62  # frames: libsndfile gives more than this for a file that was written through a pipe
 _OPPOSED = -0.3  # correlation of two channels
 _PHASE_MEMORY_SECONDS = 2
+_UNUSED = 0.003  # a channel's power beside the other's, when nothing is plugged into it
+_LEVEL_MEMORY_SECONDS = 30
 # An overrun on an ALSA device that shares its card trips an assertion in PortAudio 19.6, which aborts the process.
 # So the card itself is preferred, and is given room.
-_CARD, _SOUND_SERVERS = "(hw:", {"pulse", "pipewire"}
+_SOUND_SERVERS = {"pulse", "pipewire"}
 _BUFFER_SECONDS = 0.2
 _MOST_QUEUED = 300  # blocks, about ten seconds
 
@@ -143,7 +146,10 @@ class RecordedMicrophone:
 
 
 class LiveMicrophone:
-    """A sound card's input, opened at its own rate: many USB microphones refuse any other."""
+    """A sound card's input, opened at its own rate: many USB microphones refuse any other.
+
+    One channel is heard: an array's first is its cleaned sound, which its raw microphones would only spoil.
+    """
 
     def __init__(self, wanted: str | None = None, clock: Callable[[], float] = time.monotonic) -> None:
         self._wanted, self._clock = wanted, clock
@@ -151,6 +157,7 @@ class LiveMicrophone:
         self._queue: queue.Queue[tuple[Samples, float]] = queue.Queue(_MOST_QUEUED)
         self._convert = _Converter(RATE)
         self._last_heard = 0.0
+        self._powers = np.zeros(())  # of the first two channels, lately
         self.description = ""  # of the device, once it is open
 
     def open(self) -> None:
@@ -162,7 +169,9 @@ class LiveMicrophone:
             raise MicrophoneError(f"the sound system does not start: {error}") from error
         try:
             # PortAudio lists devices only as it starts, so it would never see one plugged in later.
+            portaudio.RESTART_WANTED.set()
             with portaudio.IN_USE:
+                portaudio.RESTART_WANTED.clear()
                 with contextlib.suppress(sounddevice.PortAudioError):
                     sounddevice._terminate()
                 sounddevice._initialize()
@@ -172,9 +181,11 @@ class LiveMicrophone:
         refusals = []
         for device in devices:
             # ALSA's virtual devices claim dozens of channels, and some real ones take only their full number.
-            for channels in sorted({min(2, device["max_input_channels"]), device["max_input_channels"]}):
+            counts = sorted({min(2, device["max_input_channels"]), device["max_input_channels"]})
+            rates = dict.fromkeys((device["default_samplerate"], *portaudio.USUAL_RATES))
+            for rate, channels in itertools.product(rates, counts):
                 try:
-                    self._start(sounddevice, device, channels)
+                    self._start(sounddevice, device, rate, channels)
                 except sounddevice.PortAudioError as error:
                     self.close()
                     refusals.append(f"{device['name']} ({error})")
@@ -190,7 +201,7 @@ class LiveMicrophone:
         if not named:
             names = ", ".join(device["name"] for device in inputs)
             raise MicrophoneError(f"no microphone has {self._wanted!r} in its name; these are here: {names}")
-        cards = [device for device in named if _CARD in device["name"]]
+        cards = [device for device in named if portaudio.is_card(device)]
         usual = [device for device in named if device["index"] == default]
         # Behind a sound server the default is safe, and is the one that the user chose.
         served = any(device["name"] in _SOUND_SERVERS for device in devices)
@@ -198,8 +209,8 @@ class LiveMicrophone:
             named, key=lambda device: (not (served and device in usual), device not in cards, device not in usual)
         )
 
-    def _start(self, sounddevice: Any, device: dict[str, Any], channels: int) -> None:
-        rate = device["default_samplerate"]
+    def _start(self, sounddevice: Any, device: dict[str, Any], rate: float, channels: int) -> None:
+        self._powers = np.zeros(())
         self._queue, self._convert = queue.Queue(_MOST_QUEUED), _Converter(rate)
 
         def arrived(sound: Samples, length: int, _times: object, _status: object) -> None:
@@ -229,7 +240,11 @@ class LiveMicrophone:
             return None
         self._last_heard = self._clock()
         at -= self._convert.seconds_held()
-        return Block(self._convert(channels), at)
+        return Block(self._convert(self._first_in_use(channels[:, :2])), at)
+
+    def _first_in_use(self, channels: Samples) -> Samples:
+        self._powers = self._powers * (1 - FRAME_SECONDS / _LEVEL_MEMORY_SECONDS) + channels.var(axis=0)
+        return channels[:, [int(self._powers[0] < _UNUSED * self._powers[-1])]]
 
     def close(self) -> None:
         stream, self._stream = self._stream, None

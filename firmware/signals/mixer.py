@@ -1,6 +1,7 @@
 """Feeds the loudspeaker from a thread of its own: the announcer's line, or else the buzzer's notes."""
 
 import logging
+import math
 import threading
 import time
 from collections.abc import Callable
@@ -19,6 +20,7 @@ OnTone = Callable[[float, float, float], None]  # hertz, start, end
 _NOTE_DELAY_SECONDS = 0.3  # the most that a note waits, for the device and for those before it
 _BLOCK = RATE // 50
 _LINGER_BLOCKS = 100  # of silence before the device is let go: a tune has gaps, and opening takes a moment
+_AWAKE_BLOCKS = 50 * 120  # or if nobody else needs it: it then stays awake from one round to the next
 _STALE_SECONDS = 1.0
 _NOTE_LOUDNESS = 0.25
 _NOTE_FADE = RATE // 250
@@ -38,7 +40,7 @@ class Mixer:
         self._asked: tuple[Begin, float] | None = None
         self._line = self._notes = _NOTHING
         self._is_open = False
-        self._silent_blocks = 0
+        self._silent_blocks = self._waking_blocks = 0
         self._trouble = ""
 
     def start(self) -> None:
@@ -75,11 +77,12 @@ class Mixer:
             if not self._is_open:
                 self._loudspeaker.open()
                 self._is_open, self._trouble = True, ""
+                self._waking_blocks = math.ceil(self._loudspeaker.waking_seconds * RATE / _BLOCK)
             self._loudspeaker.write(self._next_block())
         except LoudspeakerError as error:
             self._give_up(str(error))
             return None
-        if self._silent_blocks >= _LINGER_BLOCKS:
+        if self._silent_blocks >= (_AWAKE_BLOCKS if self._loudspeaker.may_idle() else _LINGER_BLOCKS):
             self._close()
         return 0
 
@@ -89,11 +92,13 @@ class Mixer:
             notes, self._notes = self._notes[:_BLOCK], self._notes[_BLOCK:]
         if asked:
             begin, at = asked
-            begun = begin() if self._clock() - at < _STALE_SECONDS else _NOTHING
+            is_stale = self._clock() - at >= _STALE_SECONDS
+            begun = _NOTHING if is_stale else None if self._waking_blocks else begin()
             self._line = _NOTHING if begun is None else begun
             if begun is None:
                 with self._lock:
                     self._asked = self._asked or (begin, self._clock())
+        self._waking_blocks = max(0, self._waking_blocks - 1)
         line, self._line = self._line[:_BLOCK], self._line[_BLOCK:]
         sound = line if len(line) else notes
         self._silent_blocks = 0 if len(sound) or asked else self._silent_blocks + 1

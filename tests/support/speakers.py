@@ -16,6 +16,8 @@ PATIENCE = 30
 class KeptSound:
     """Plays in no time. `lines` holds what was played between each opening and closing."""
 
+    waking_seconds = 0
+
     def __init__(self):
         self.lines, self._blocks = [], []
         self._closed = threading.Condition()
@@ -25,6 +27,9 @@ class KeptSound:
 
     def write(self, samples):
         self._blocks.append(samples)
+
+    def may_idle(self):
+        return False
 
     def close(self):
         with self._closed:

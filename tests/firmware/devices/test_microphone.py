@@ -248,3 +248,10 @@ def test_a_phones_recording_is_refused_with_the_command_that_converts_it(tmp_pat
     (memo := tmp_path / "voice memo.m4a").write_bytes(b"\0\0\0\x1cftypM4A " + bytes(100))
     with pytest.raises(MicrophoneError, match=f"ffmpeg -i '{memo}' '{memo}.flac'"):
         microphone_for(str(memo))
+
+
+def test_a_microphone_in_the_second_socket_is_heard(cards):
+    cards.plug("USB Audio", RATE, channels=2)
+    (microphone := LiveMicrophone()).open()
+    cards.streams[0].callback(note(1000, RATE) * np.float32([0.001, 1]), RATE, None, None)
+    assert microphone.read().samples.std() == pytest.approx(0.5 / 2**0.5, rel=0.1)

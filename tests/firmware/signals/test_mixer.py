@@ -81,6 +81,7 @@ def cards(monkeypatch):
         monkeypatch.setitem(sys.modules, "sounddevice", module)
         return module
 
+    monkeypatch.setattr("kinito.firmware.signals.mixer._AWAKE_BLOCKS", 150)
     yield cards
     assert not portaudio.IN_USE.locked()
 
@@ -90,7 +91,8 @@ def cards(monkeypatch):
     [
         ("default", ["MacBook Speakers", "USB Audio (hw:1,0)"], 0),
         ("usb", ["MacBook Speakers", "USB Audio (hw:1,0)"], 1),
-        ("default", ["default", "bcm2835 Headphones (hw:0,0)", "vc4-hdmi-0 (hw:1,0)", "Jabra: USB (hw:2,0)"], 3),
+        ("default", ["default", "vc4-hdmi-0 (hw:0,0)", "Jabra: USB (hw:1,0)"], 2),
+        ("jabra", ["default", "bcm2835 Headphones (hw:0,0)", "Jabra: USB (hw:1,0)"], 2),
         ("default", ["default", "bcm2835 Headphones (hw:0,0)"], 0),
     ],
 )
@@ -102,6 +104,21 @@ def test_the_output_is_chosen_and_fed_at_its_own_rate(cards, setting, names, cho
     assert module.OutputStream.call_args.kwargs["device"] == chosen
     assert (written.dtype, written.shape[1]) == (np.float32, 2)
     assert np.sum(written[:, 1] > 0.125) == pytest.approx(48000, abs=5)
+
+
+def test_a_speaker_is_kept_awake_between_lines_unless_the_microphone_needs_the_sound_system(cards):
+    stream, mixer = cards("Speakers").OutputStream.return_value, Mixer(LiveLoudspeaker())
+    mixer.say(steady(0.25, 0.02))
+    for _ in range(140):
+        mixer.step()
+    mixer.say(begin := Mock(side_effect=steady(0.25, 0.02)))
+    mixer.step()
+    assert (begin.called, stream.close.called) == (True, False)
+    portaudio.RESTART_WANTED.set()
+    for _ in range(101):
+        mixer.step()
+    portaudio.RESTART_WANTED.clear()
+    assert stream.close.called
 
 
 def test_no_output_is_said_once_and_is_no_fault_and_one_that_fails_is_tried_again(cards, caplog):
@@ -118,4 +135,4 @@ def test_no_output_is_said_once_and_is_no_fault_and_one_that_fails_is_tried_agai
         stream.write.side_effect = fault
         mixer.say(begin)
         play_out(mixer)
-    assert (begin.call_count, stream.close.call_count) == (2, 2)
+    assert (begin.call_count, stream.close.call_count) == (1, 2)
