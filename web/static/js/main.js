@@ -19,6 +19,7 @@ import { calibration, connecting, paused, race, resumed, welcome } from "./scree
 import { moment } from "./screens/moments.js";
 import { firstScreen, ownerPage } from "./screens/owner.js";
 import { play } from "./screens/play.js";
+import { rounds } from "./screens/rounds.js";
 import { chosenTable, leaveBlankForm, setup } from "./screens/setup.js";
 import { summary } from "./screens/summary.js";
 import { tableMode } from "./screens/table.js";
@@ -32,6 +33,7 @@ function screen() {
   const past = /^games\/(\d{1,15})$/.exec(asked);
   if (past) return summary(Number(past[1]));
   if (asked === "games") return games();
+  if (asked === "rounds" && game()) return rounds();
   if (asked === "help") return help(isLive() ? game() : chosenTable());
   if (asked === "setup/help") return help(chosenTable());
   if (asked === "owner") return ownerPage();

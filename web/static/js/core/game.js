@@ -27,6 +27,7 @@ export const isLive = () => Boolean(game()) && game().phase !== "ended";
 export const can = (action) => game().can.includes(action);
 export const player = (id) => game().players.find((one) => one.id === id) ?? { name: "?", colour: "#888888" };
 export const nameOf = (id) => player(id).name;
+export const claimantName = () => (game().claimant_unsure ? t("unsure.somebody") : nameOf(game().claimant));
 export const seated = () => game().players.filter((one) => !one.left);
 export const present = () => seated().filter((one) => !one.away);
 export const hasNumberedSeats = () => seated().some((one) => isNumbered(one.storedName));
@@ -42,16 +43,36 @@ export function roundFrom(id) {
   return [...order.slice(start), ...order.slice(0, start)];
 }
 
-// The rests in the middle of one throw are no news.
-export const told = () => store.view.recent.filter((event) => !event.continues);
+export const likelyFirst = (players, likely) => [
+  ...likely.flatMap((id) => players.filter((one) => one.id === id)),
+  ...players.filter((one) => !likely.includes(one.id)),
+];
 
-const ASIDES = ["knocked", "turn_doubted", "seats_set", "edited", "unit"];
+// When the cup is unsure of the seats, the holder may be anyone, and so may their target.
+export const targets = () => (game().turn_unsure ? present() : roundFrom(game().turn).slice(1));
 
-// Those of the last step. A knock on the table, or a new name, is no reason to take them off the screen.
+// The rests in the middle of one throw are no news, nor is what the cup works out without changing anything.
+const isNews = ({ type, continues, moved, was, drinker }) =>
+  type === "turn_inferred" ? moved : type === "attributed" ? was !== drinker : !continues;
+
+export const told = () => store.view.recent.filter(isNews);
+
+const ASIDES = ["knocked", "turn_doubted", "turn_inferred", "bluff_told", "seats_set", "edited", "unit"];
+export const RENAMINGS = ["drinker_named", "shower_named", "attributed", "rounds_moved", "drink_moved"];
+
+const rewritesThePast = ({ type, round }) =>
+  RENAMINGS.includes(type) || (type === "corrected" && round !== game().last_round?.round);
+
+// Those of the last move. A knock on the table, or a name put right, is no reason to take them off the screen.
 export function latestEvents() {
-  const moves = told().filter((event) => !ASIDES.includes(event.change ?? event.type));
+  const rewrites = store.view.recent.filter(rewritesThePast).map(({ state }) => state);
+  const moves = told().filter(
+    (event) => !ASIDES.includes(event.change ?? event.type) && !rewrites.includes(event.state),
+  );
   return moves.filter((event) => event.state === moves.at(-1).state);
 }
+
+export const lastStep = () => told().filter(({ state }, _, all) => state === all.at(-1).state);
 
 // Who would get the holder's claim.
 export const receiver = () => (game().duel ? game().claimant : roundFrom(game().turn)[1].id);

@@ -50,7 +50,7 @@ export function bar() {
     store.view?.recording && h("p.recording", { role: "status" }, t("banner.recording")),
     troubles().some(({ key }) => folded.includes(key)) &&
       iconButton("warning", t("banner.troubles"), () => fold([]), { class: "amber" }),
-    playing &&
+    (playing || (store.screen === "rounds" && game())) &&
       isJoined() &&
       iconButton("undo", t("app.undo"), () => act("undo"), { class: "undo", disabled: !can("undo") }),
     !["help", "setup/help", "table"].includes(store.screen) &&
@@ -92,7 +92,13 @@ export function banners() {
         banner(key, status, text, MENDED_BY_CALIBRATING.includes(reason) && calibrateButton(), close(key)),
       ),
     news().map((item) =>
-      banner(item.key, item.kind, item.text, item.close && iconButton("close", t("app.close"), item.close)),
+      banner(
+        item.key,
+        item.kind,
+        item.text,
+        item.answer,
+        item.close && iconButton("close", t("app.close"), item.close),
+      ),
     ),
     trialBanner(),
     isCalibrating() &&

@@ -11,6 +11,7 @@ const PATHS = {
   flag: "M5 21V4h14l-3 4.5L19 13H5",
   glass: "M6 3h12l-2 18H8zM7 9h10",
   help: "M8 8.5a4 4 0 1 1 6 3.5c-1.5 1-2 1.5-2 3M12 19.5v.1",
+  list: "M9 6h11M9 12h11M9 18h11M4 6v.1M4 12v.1M4 18v.1",
   menu: "M4 6h16M4 12h16M4 18h16",
   pause: "M8 5v14M16 5v14",
   plus: "M12 5v14M5 12h14",

@@ -9,10 +9,11 @@ import { language, reasonText, setLanguage, t } from "../core/text.js";
 import { act, actThenPlay } from "./actions.js";
 import { calibrateButton } from "./calibrating.js";
 import { correctionsSheet } from "./corrections.js";
+import { askToEnd } from "./ending.js";
 import { icon } from "./icons.js";
 import { joinSheet } from "./join.js";
 import { seatingSheet } from "./seats.js";
-import { confirmFirst, openSheet } from "./sheet.js";
+import { openSheet } from "./sheet.js";
 import { button, choices, section, toggle } from "./widgets.js";
 
 const tile = (picture, key, onclick) => h("button.tile", { key, onclick }, icon(picture), t(key));
@@ -27,8 +28,6 @@ export const unitChoices = (unit, pick) =>
 export function menuSheet() {
   const { paused, quiet } = store.view;
   const inCharge = isJoined() && isLive();
-  const end = () =>
-    confirmFirst(t("menu.end_sure"), t("menu.end_why"), t("menu.end"), () => actThenPlay("end"), isLive);
   const speak = (chosen) =>
     setLanguage(chosen).then(
       () => update(),
@@ -44,12 +43,13 @@ export function menuSheet() {
           tile("undo", "fix.title", () => openSheet(correctionsSheet)),
           tile("pause", paused ? "pause.go_on" : "menu.pause", () => actThenPlay("pause", { on: !paused })),
           tile("edit", "menu.seats", () => openSheet(seatingSheet)),
-          tile("flag", "menu.end", end),
+          tile("flag", "menu.end", askToEnd),
         ],
         isJoined()
           ? tile("plus", "menu.new_game", () => go("setup"))
           : tile("plus", "join.title", () => openSheet(joinSheet)),
         isLive() && tile("table", "table.title", () => go("table")),
+        game() && tile("list", "rounds.title", () => go("rounds")),
         tile("book", "games.title", () => go("games")),
       ),
       choices(

@@ -1,7 +1,7 @@
 // What the holder can do now.
 
 import { h } from "../core/dom.js";
-import { can, game, isWorking, nameOf, present, receiver } from "../core/game.js";
+import { can, game, isWorking, nameOf, receiver, targets } from "../core/game.js";
 import { store } from "../core/store.js";
 import { t } from "../core/text.js";
 import { act, actAndClose } from "./actions.js";
@@ -45,6 +45,7 @@ export function moves() {
       // After a throw, it means that a claim went unheard.
       thrown && !isOpen && button(t("play.next_lifts", { name: shortened(nameOf(receiver()), 6) }), () => act("lift")),
       can("redirect") && button(t("duel.redirect"), () => openSheet(redirectSheet)),
+      can("own_up") && button(t("play.own_up"), () => act("own_up")),
       can("give_up") && button(t("duel.give_up"), () => act("give_up")),
     ),
     store.view.view === "above" && keysHint(),
@@ -53,7 +54,7 @@ export function moves() {
 
 function redirectSheet() {
   if (!game() || !can("redirect")) return null;
-  const others = present().filter(({ id }) => id !== game().turn && id !== game().claimant);
+  const others = targets().filter(({ id }) => game().claimant_unsure || id !== game().claimant);
   return {
     title: t("play.kinito_for"),
     about: [game().round, game().turn],

@@ -2,13 +2,14 @@
 
 import { h } from "../core/dom.js";
 import { game, isLive, isNumbered, player, seated } from "../core/game.js";
-import { change, facts, update } from "../core/store.js";
+import { settle } from "../core/settling.js";
+import { change, facts, store, update } from "../core/store.js";
 import { t } from "../core/text.js";
 import { actAndClose } from "./actions.js";
 import { icon } from "./icons.js";
-import { nameProblem } from "./profile.js";
+import { isSameName, nameProblem } from "./profile.js";
 import { openSheet } from "./sheet.js";
-import { button, form, seatColour, shiftingButton, textInput } from "./widgets.js";
+import { button, DOUBLE_TAP_MS, form, seatColour, shiftingButton, textInput } from "./widgets.js";
 
 export function openNames() {
   const seats = seated().map((one) => ({ player: one.id, name: isNumbered(one.storedName) ? "" : one.name }));
@@ -40,6 +41,7 @@ function namesSheet(draft) {
     about: seated().map(({ id, storedName }) => [id, storedName]),
     body: form(
       () => save(seats),
+      regulars(draft),
       h("p.hint", t("setup.order")),
       h("ol.cards.names", seats.map(row)),
       button(t("names.add_seat"), () => change(draft, { seats: [...seats, { player: null, name: "" }] }), "", {
@@ -49,6 +51,34 @@ function namesSheet(draft) {
       h("button.primary.pinned", { type: "submit" }, t("app.save")),
     ),
   };
+}
+
+// Last time's names: all at once, or one by one in the order that they sit tonight.
+function regulars(draft) {
+  const isBlank = ({ name }) => !name.trim();
+  const unseated = (store.view.last_table?.players ?? [])
+    .map(({ name }) => name)
+    .filter((name) => !isNumbered(name) && !draft.seats.some((seat) => isSameName(seat.name, name)));
+  const seat = (names) => {
+    const waiting = [...names];
+    const filled = draft.seats.map((one) => (isBlank(one) && waiting.length ? { ...one, name: waiting.shift() } : one));
+    settle(DOUBLE_TAP_MS);
+    return [...filled, ...waiting.map((name) => ({ player: null, name }))].slice(0, facts.limits.maxSeats);
+  };
+  // A spare seat goes, unless it has played.
+  const isWanted = (one) => !isBlank(one) || game().needed.includes(one.player) || player(one.player).drinks > 0;
+  return (
+    unseated.length > 0 &&
+    h(
+      "div.offer.stack",
+      h(
+        "div.rungs",
+        unseated.map((name) => button(name, () => change(draft, { seats: seat([name]) }))),
+      ),
+      draft.seats.every(isBlank) &&
+        button(t("setup.same_table"), () => change(draft, { seats: seat(unseated).filter(isWanted) }), "primary"),
+    )
+  );
 }
 
 // A seat that is left blank keeps its name, and a new one that is left blank is no seat.

@@ -1,9 +1,14 @@
-// What the whole table must be told though nobody asked: what an undo took back, a void, a peek.
+// What the whole table must be told though nobody asked: what an undo took back, a void, a peek, a drink that has
+// changed hands, a confession.
 
-import { game, isLive, latestEvents, player } from "../core/game.js";
+import { isJoined } from "../core/api.js";
+import { game, isLive, lastStep, player, told } from "../core/game.js";
 import { recall, remember, store, update } from "../core/store.js";
 import { t } from "../core/text.js";
 import { narrate, peekInWords } from "./narration.js";
+import { isDeclined, offerKey, offerSheet } from "./offer.js";
+import { openSheet } from "./sheet.js";
+import { button } from "./widgets.js";
 
 const WARNING = "warning";
 
@@ -14,18 +19,60 @@ function close(key) {
   update();
 }
 
-// Each is { key, kind, text, close }. One with no `close` stays while it is true.
+// Each is { key, kind, text, answer, close }. One with no `close` stays while it is true.
 export function news() {
   if (!isLive() || !["", "table"].includes(store.screen)) return [];
-  const passing = [lastCorrection(), raceCalledOff(), lastPeek()]
+  const passing = [lastCorrection(), secondThoughts(), offer(), confession(), raceCalledOff(), lastPeek()]
     .filter((item) => item && !closed.includes(item.key))
     .map((item) => ({ ...item, close: () => close(item.key) }));
   return [...game().peeked.map((what) => ({ key: what, kind: WARNING, text: t(`peek.${what}`) })), ...passing];
 }
 
-function lastCorrection() {
-  const told = latestEvents().filter(({ type }) => ["undone", "voided", "turn_given"].includes(type));
-  return told.length > 0 && { key: `state ${told[0].state}`, kind: "", text: told.map(narrate).join(". ") };
+const CORRECTIONS = ["undone", "voided", "turn_given", "turn_inferred", "shower_named", "rounds_moved", "drink_moved"];
+const ENDS_OF_ROUNDS = ["verdict", "open_verdict", "special_shown"];
+
+const telling = (name, events) =>
+  events.length > 0 && { key: `${name} ${events.at(-1).state}`, kind: "", text: events.map(narrate).join(". ") };
+
+const isCorrection = ({ type, was, round }) =>
+  CORRECTIONS.includes(type) ||
+  (type === "drinker_named" && was !== null) ||
+  (type === "corrected" && round !== game().last_round?.round);
+
+const lastCorrection = () => telling("state", lastStep().filter(isCorrection));
+
+// Nobody was looking at a phone when the cup spoke up by itself, so this stays until a later round has ended.
+function sinceLastRound(isWanted) {
+  const ends = told().filter(({ type }) => ENDS_OF_ROUNDS.includes(type));
+  const undone = told().findLast(({ type }) => type === "undone")?.state ?? 0;
+  const since = Math.max(undone, ends.at(-2)?.state ?? 0);
+  return told().filter((event) => event.state > since && isWanted(event));
+}
+
+function secondThoughts() {
+  const changes = sinceLastRound(
+    ({ type, events }) => type === "attributed" || (type === "revised" && events.some((one) => one.type === "drank")),
+  );
+  const unread = changes.filter(({ state }) => !closed.some((key) => key.startsWith("cup ") && state <= +key.slice(4)));
+  return telling(
+    "cup",
+    unread.filter((one) => !one.round || one === changes.findLast(({ round }) => round === one.round)),
+  );
+}
+
+const confession = () => telling("bluff", sinceLastRound(({ type }) => type === "bluff_told").slice(-1));
+
+function offer() {
+  return (
+    game().offer &&
+    !isDeclined() &&
+    isJoined() && {
+      key: offerKey(),
+      kind: "",
+      text: t("offer.title"),
+      answer: button(t("offer.see"), () => openSheet(offerSheet)),
+    }
+  );
 }
 
 const raceCalledOff = () =>

@@ -13,31 +13,39 @@ import { button, form, playerButtons, seatColour, section, textInput } from "./w
 
 const HANDED_OUT = 3;
 
-const debtor = (id) => (game().turn_unsure ? t("unsure.somebody") : nameOf(id));
+const WORDS = { manda: "owed.hand_out", regla: "owed.rule" };
 
-export const handOut = (by) => openSheet(handOutSheet, { by, to: [] });
-export const setRule = (by) => openSheet(ruleSheet, { by, text: "" });
+const isOwed = (round) => isLive() && game().debts.some((debt) => debt.round === round);
 
+function inWords({ effect, player: id }, n = 1) {
+  const name = id === null ? t("unsure.somebody") : nameOf(id);
+  return t(WORDS[effect], { name, amount: amount(HANDED_OUT * n), n });
+}
+
+export const payDebt = (debt) =>
+  debt.effect === "manda" ? openSheet(handOutSheet, { debt, to: [] }) : openSheet(ruleSheet, { debt, text: "" });
+
+// Those of one kind and one player take one button, which pays the oldest.
 export function debts() {
-  const debt = (one, owed, key, open) =>
-    owed > 0 &&
+  const alike = (debt) => game().debts.filter(({ effect, player: id }) => effect === debt.effect && id === debt.player);
+  const line = (debt) =>
     h(
       "button.debt",
-      { key: `${key} ${one.id}`, vars: seatColour(one), onclick: () => open(one.id) },
-      h("span", t(key, { name: debtor(one.id), amount: amount(HANDED_OUT * owed), n: owed })),
+      { key: debt.round, vars: seatColour(player(debt.player)), onclick: () => payDebt(debt) },
+      h("span", inWords(debt, alike(debt).length)),
       icon("edit"),
     );
   return h(
     "div.stack.debts",
-    game().players.map((one) => [
-      debt(one, one.hand_outs_owed, "owed.hand_out", handOut),
-      debt(one, one.rules_owed, "owed.rule", setRule),
-    ]),
+    game()
+      .debts.filter((debt) => alike(debt)[0] === debt)
+      .map(line),
   );
 }
 
 function handOutSheet(draft) {
-  if (!isLive() || !player(draft.by).hand_outs_owed) return null;
+  if (!isLive()) return null;
+  const { round } = draft.debt;
   const left = HANDED_OUT - draft.to.length;
   const slots = Array.from({ length: HANDED_OUT }, (_, index) => {
     const id = draft.to[index];
@@ -52,14 +60,15 @@ function handOutSheet(draft) {
     );
   });
   return {
-    title: t("owed.hand_out", { name: debtor(draft.by), amount: amount(HANDED_OUT) }),
+    title: inWords(draft.debt),
+    about: isOwed(round),
     isDoneBy: ({ type }) => type === "handed_out",
     body: [
       h("div.slots", slots),
       playerButtons(seated(), ({ id }) => left && change(draft, { to: [...draft.to, id] })),
       h(
         "button.primary.pinned",
-        { disabled: left > 0, onclick: () => actAndClose("hand_out", draft) },
+        { disabled: left > 0, onclick: () => actAndClose("hand_out", { to: draft.to, round }) },
         left ? t("owed.pick_more", { n: left }) : t("owed.send"),
       ),
     ],
@@ -67,16 +76,18 @@ function handOutSheet(draft) {
 }
 
 function ruleSheet(draft) {
-  if (!isLive() || !(player(draft.by).rules_owed || draft.text)) return null;
+  const { round } = draft.debt;
+  if (!isLive() || !(isOwed(round) || draft.text)) return null;
   // It stays open, since a typed rule is too much to lose.
   const made = store.view.recent.findLast(({ type, state }) => type === "rule_made" && state > store.sheet.since);
   const submit = () => {
     const length = [...draft.text.trim()].length;
-    if (length && length <= facts.limits.text) actAndClose("set_rule", draft);
+    if (length && length <= facts.limits.text)
+      actAndClose("set_rule", { text: draft.text, ...(isOwed(round) && { round }) });
     else update({ problem: reasonText("bad_rule_text") });
   };
   return {
-    title: t("owed.rule", { name: debtor(draft.by), n: 1 }),
+    title: inWords(draft.debt),
     body: form(
       submit,
       made && h("p.problem", icon("warning"), t("app.done_already", { what: narrate(made) })),
@@ -94,7 +105,7 @@ export function rulesInForce() {
   const rules = game().table_rules.map(({ text, by }) =>
     h(
       "li",
-      h("p", h("b", text), h("small", nameOf(by))),
+      h("p", h("b", text), by && h("small", nameOf(by))),
       isJoined() && button(t("owed.breach"), () => openSheet(breachSheet, { text }), "danger"),
     ),
   );
@@ -105,7 +116,7 @@ function breachSheet({ text }) {
   return (
     isLive() && {
       title: t("owed.who_broke"),
-      isDoneBy: ({ why }) => why === "breach",
+      isDoneBy: ({ why }) => why === "breach" || why === "fine",
       body: [h("p.hint", text), playerButtons(seated(), ({ id }) => actAndClose("breach", { player: id }))],
     }
   );

@@ -1,7 +1,6 @@
-// The camera's picture of the last verdict's dice.
+// The camera's picture of a verdict's dice.
 
 import { h } from "../core/dom.js";
-import { game } from "../core/game.js";
 import { store, update } from "../core/store.js";
 import { t } from "../core/text.js";
 
@@ -9,8 +8,7 @@ const brokenPhotos = new Set();
 
 export const showsUndersides = () => store.view.view === "below";
 
-export function photo() {
-  const src = game().photo;
+export function photo(src) {
   const onerror = () => {
     brokenPhotos.add(src);
     update();

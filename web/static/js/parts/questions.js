@@ -65,7 +65,7 @@ export function notice() {
   if (asked) return null;
   if (doubt) return card(t("notice.throw_again"), reasonText(doubt));
   const mayMend = isJoined() && game().peeked.includes("dice") && can("enter_dice");
-  return mayMend && button(t("fix.other_dice"), () => openSheet(diceSheet, { type: "enter_dice" }));
+  return mayMend && button(t("fix.other_dice"), () => openSheet(diceSheet));
 }
 
 function offers({ kind, claims, target }) {

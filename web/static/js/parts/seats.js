@@ -56,10 +56,11 @@ function playerSheet({ id }) {
   const save = (profile) => actAndClose("edit_player", { player: id, profile });
   return {
     title: `${one.name} · ${amount(one.drinks)}`,
-    isDoneBy: (event) => event.why === "breach" && event.player === id,
+    isDoneBy: (event) => ["breach", "fine"].includes(event.why) && event.player === id,
     body: [
       can("breach") && button(t("player.breach"), does("breach"), "danger"),
-      !one.away && id !== game().turn && button(t("player.has_cup"), () => giveTurn(one)),
+      can("fine") && button(t("player.fine", { amount: amount(1) }), does("fine"), "danger"),
+      !one.away && (id !== game().turn || game().turn_unsure) && button(t("player.has_cup"), () => giveTurn(one)),
       one.away ? button(t("player.back"), does("back"), "primary") : button(t("player.away"), away),
       button(t("player.edit"), () => openProfile(current, save)),
       button(t("player.leave"), does("leave"), "", { disabled: !betweenRounds() }),

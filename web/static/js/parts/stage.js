@@ -1,7 +1,7 @@
 // What is read from across the table: whose turn it is, and what stands.
 
 import { h } from "../core/dom.js";
-import { amount, game, nameOf, player, roundFrom } from "../core/game.js";
+import { amount, claimantName, game, player, roundFrom } from "../core/game.js";
 import { RISING } from "../core/rules.js";
 import { store } from "../core/store.js";
 import { t } from "../core/text.js";
@@ -10,7 +10,7 @@ import { wheel } from "./wheel.js";
 import { dice, fitted, seatColour } from "./widgets.js";
 
 export function stage() {
-  const { turn, phase, thrown } = game();
+  const { turn, turn_unsure, phase, thrown } = game();
   const holder = player(turn);
   return h(
     "section.stage",
@@ -19,7 +19,7 @@ export function stage() {
       "div.holder",
       { key: turn },
       h("p.holder-line", h("span", t("play.turn")), thrown && h("span.thrown", icon("check"), t("play.thrown"))),
-      fitted("h2.holder-name", holder.name),
+      fitted("h2.holder-name", turn_unsure ? `${holder.name}?` : holder.name),
     ),
     phase === "duel" ? duel() : phase === "ruleta" ? ruleta() : standing(),
   );
@@ -31,7 +31,7 @@ function standing() {
   return h(
     "div.standing",
     { key: `${claim} ${claimant}` },
-    h("p.said", t("play.says", { name: nameOf(claimant) })),
+    h("p.said", t("play.says", { name: claimantName() })),
     fitted("p.claim", claim.replace(RISING, "").toUpperCase()),
     claim.endsWith(RISING) && h("p.rising", icon("up"), RISING),
   );
@@ -45,14 +45,13 @@ function duel() {
   const {
     duel: { stake, throws },
     rules,
-    claimant,
   } = game();
   const marks = Array.from({ length: rules.duel_throws }, (_, index) => h("i", { class: index < throws && "spent" }));
   const shown = diceInTheOpen();
   return h(
     "div.standing",
     { key: `duel ${stake}` },
-    h("p.said", t("duel.against", { name: nameOf(claimant) })),
+    h("p.said", t("duel.against", { name: claimantName() })),
     fitted("p.claim", t(stake > 1 ? "duel.returned" : "duel.first")),
     h(
       "div.duel-facts",

@@ -8,7 +8,7 @@ import { icon } from "./icons.js";
 
 export const FACES = [1, 2, 3, 4, 5, 6];
 
-const DOUBLE_TAP_MS = 500;
+export const DOUBLE_TAP_MS = 500;
 const MOST_LINES = 12;
 
 // Places on a three-by-three grid.
@@ -85,23 +85,25 @@ export const shiftingButton = (name, label, onclick, props = {}) =>
     props,
   );
 
-// `barred` has, by id, why a player cannot be picked.
-export const playerButtons = (players, pick, barred = {}) =>
+// `barred` has, by id, why a player cannot be picked. The `current` one is ticked, and the `likely` ones are marked.
+export const playerButtons = (players, pick, { barred = {}, current = null, likely = [] } = {}) =>
   h(
     "div.players",
     players.map((player) => {
-      const note = barred[player.id] || (player.away && t("player.is_away"));
+      const absence = player.left ? t("summary.left") : player.away && t("player.is_away");
+      const note = barred[player.id] || absence || (player.id === likely[0] && !current && t("unsure.likeliest"));
       return h(
         "button.player",
         {
           key: player.id,
-          class: player.away && "away",
+          class: absence && "away",
           vars: seatColour(player),
           disabled: player.id in barred,
+          "aria-current": player.id === current || null,
           onclick: () => pick(player),
         },
-        player.name,
-        note && h("small", note),
+        h("span", player.id === current && icon("check"), player.name),
+        note && h("small", { "aria-hidden": !(player.id in barred || absence) }, note),
       );
     }),
   );

@@ -24,7 +24,7 @@ export function help({ rules, unit }) {
       passing === "any" && rules.kinito_needs_throw && "kinito_needs_throw",
       rises && !rules.must_beat && `rising_${rules.y_subiendo}`,
     ),
-    says("lift"),
+    says("lift", "own_up"),
     says(
       rules.open_kinito ? "kinito_open" : "kinito",
       "duel",

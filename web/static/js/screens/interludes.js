@@ -47,7 +47,7 @@ export function race() {
     `race ${signal}`,
     t(`race.${signal}`),
     h("p", { role: "status" }, t(`race.${signal}_how`)),
-    playerButtons(present(), ({ id }) => act("race_tap", { player: id }), barred),
+    playerButtons(present(), ({ id }) => act("race_tap", { player: id }), { barred }),
   );
 }
 

@@ -2,26 +2,26 @@
 
 import { isJoined } from "../core/api.js";
 import { h } from "../core/dom.js";
-import { can, isWater, nameOf, penalty, player, roundFrom } from "../core/game.js";
+import { game, isWater, nameOf, penalty, player, roundFrom } from "../core/game.js";
 import { store, update } from "../core/store.js";
 import { t } from "../core/text.js";
-import { correctVerdict } from "../parts/corrections.js";
+import { canCorrectVerdict, correctVerdict } from "../parts/corrections.js";
 import { icon } from "../parts/icons.js";
 import { outcome } from "../parts/outcome.js";
-import { handOut, setRule } from "../parts/owed.js";
+import { payDebt } from "../parts/owed.js";
 import { photo, showsUndersides } from "../parts/photo.js";
 import { receiptForTap } from "../parts/receipt.js";
-import { askWhoDrank } from "../parts/unsure.js";
+import { openRound } from "../parts/round.js";
 import { wheel } from "../parts/wheel.js";
 import { button, dice, die, fitted, seatColour } from "../parts/widgets.js";
 
-const judged = ({ dice: faces }) => (faces ? [dice(faces), photo()] : icon("flag"));
+const judged = ({ dice: faces }) => (faces ? [dice(faces), photo(game().photo)] : icon("flag"));
 
 const EVIDENCE = {
   verdict: judged,
-  open_verdict: judged,
+  open_verdict: (open) => (open.face ? die(open.face) : judged(open)),
   special_shown: (event) => dice(event.dice),
-  ruleta_spun: ({ player: by, face, landed_on }) => [wheel(roundFrom(by), landed_on), die(face)],
+  ruleta_spun: ({ player: by, face }) => [wheel(roundFrom(by), game().last_round.drinker), die(face)],
   handed_out: ({ to }) => to.map(() => icon("glass")),
   drank: () => icon("warning"),
 };
@@ -30,8 +30,8 @@ let felt = null;
 
 export function moment() {
   const told = outcome();
-  // A round that the table settled has no title, since play has gone on. The stage shows a ruleta's wheel.
-  if (!told?.title || told.cause.effect === "ruleta" || told.cause.state === store.seenMoment) return null;
+  // The stage shows a ruleta's wheel.
+  if (!told || told.cause.effect === "ruleta" || told.cause.state === store.seenMoment) return null;
   const { cause, title, mood, why, quote, notes, drinks } = told;
   const evidence = EVIDENCE[cause.type];
   const close = () => update({ seenMoment: cause.state });
@@ -52,7 +52,7 @@ export function moment() {
       evidence && h("div.evidence", evidence(cause)),
       quote && h("p.quote", quote),
       why && h("p.why", why),
-      evidence === judged && cause.dice && photo() && showsUndersides() && h("p.aside", t("verdict.undersides")),
+      told.row && cause.dice && photo(game().photo) && showsUndersides() && h("p.aside", t("verdict.undersides")),
       notes.length > 0 && h("p.note", notes.join(" ")),
     ),
     h("div.moment-result", drinkers(drinks)),
@@ -60,15 +60,21 @@ export function moment() {
   );
 }
 
-function nextStep({ cause, open }, close) {
-  if (open) return button(t("unsure.who"), () => askWhoDrank(open), "primary");
-  if (cause.type === "verdict") return can("correct_dice") && button(t("fix.other_dice"), correctVerdict);
-  const settle = { manda: handOut, regla: setRule }[cause.effect];
-  const settleNow = () => {
+const openLastRound = () => openRound({ ...game().last_round, photo: game().photo });
+
+function nextStep({ cause, row }, close) {
+  if (row?.open) return button(t(`table.who_${row.origin}`), openLastRound, "primary");
+  if (row)
+    return [
+      button(t("fix.other_player"), openLastRound),
+      canCorrectVerdict() && button(t("fix.other_dice"), correctVerdict),
+    ];
+  const debt = cause.type === "special_shown" && game().debts.find(({ round }) => round === game().last_round.round);
+  const payNow = () => {
     close();
-    settle(cause.player);
+    payDebt(debt);
   };
-  return settle && button(t(`moment.${cause.effect}_now`), settleNow, "primary");
+  return debt && button(t(`moment.${debt.effect}_now`), payNow, "primary");
 }
 
 function drinkers(drinks) {

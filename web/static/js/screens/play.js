@@ -3,6 +3,7 @@
 import { isJoined } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { game, told } from "../core/game.js";
+import { go } from "../core/store.js";
 import { t } from "../core/text.js";
 import { moves } from "../parts/moves.js";
 import { logSheet, narrate } from "../parts/narration.js";
@@ -12,6 +13,7 @@ import { scores } from "../parts/seats.js";
 import { openSheet } from "../parts/sheet.js";
 import { stage } from "../parts/stage.js";
 import { openVerdicts, unsureTurn } from "../parts/unsure.js";
+import { button } from "../parts/widgets.js";
 
 export function play() {
   const last = told().at(-1);
@@ -28,13 +30,17 @@ export function play() {
       scores(),
       game().reversed && h("p.hint", t("play.reversed")),
       rulesInForce(),
-      last &&
-        h(
-          "button.ticker",
-          { onclick: () => openSheet(logSheet) },
-          h("span.clipped", { "aria-live": "polite" }, narrate(last)),
-          h("small", t("play.log")),
-        ),
+      h(
+        "div.row.history",
+        last &&
+          h(
+            "button.ticker",
+            { onclick: () => openSheet(logSheet) },
+            h("span.clipped", { "aria-live": "polite" }, narrate(last)),
+            h("small", t("play.log")),
+          ),
+        game().last_round && button(t("rounds.title"), () => go("rounds")),
+      ),
     ),
   );
 }

@@ -30,6 +30,7 @@ export const summary = (id) =>
         button(t("picture.title"), () => sharePicture(night)),
         ranking(night),
         night.open_verdicts.length > 0 && h("p.hint", t("summary.open", { n: night.open_verdicts.length })),
+        id === game()?.id && button(t("fix.rounds"), () => go("rounds")),
         night.drinks.length > 0 && section(t("summary.chart"), chart(night)),
       ),
       h(
@@ -41,7 +42,7 @@ export const summary = (id) =>
             t("summary.rules"),
             h(
               "ul.cards",
-              night.table_rules.map(({ text, by }) => h("li", h("p", h("b", text), h("small", who(by)?.name)))),
+              night.table_rules.map(({ text, by }) => h("li", h("p", h("b", text), h("small", by && who(by).name)))),
             ),
           ),
         afterwards(night),

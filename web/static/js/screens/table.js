@@ -2,14 +2,14 @@
 
 import { isJoined } from "../core/api.js";
 import { h } from "../core/dom.js";
-import { amount, game, isWater, nameOf, penalty, player } from "../core/game.js";
+import { amount, claimantName, game, isWater, lastStep, nameOf, penalty, player, RENAMINGS } from "../core/game.js";
 import { needsTap } from "../core/night_light.js";
 import { RISING } from "../core/rules.js";
 import { go, recall, remember, update } from "../core/store.js";
 import { list, t } from "../core/text.js";
 import { icon } from "../parts/icons.js";
-import { outcome } from "../parts/outcome.js";
-import { askWhoDrank } from "../parts/unsure.js";
+import { drinksOf, outcome } from "../parts/outcome.js";
+import { askWhoDrank } from "../parts/round.js";
 import { button, choices, dice, filling, fitted, seatColour } from "../parts/widgets.js";
 
 // What a face can show: a word with its small print, over a name in that seat's colour.
@@ -89,7 +89,7 @@ function holder() {
 }
 
 function standing() {
-  const { claim, claimant, thrown, duel, phase } = game();
+  const { claim, thrown, duel, phase } = game();
   if (phase === "ruleta") return { word: t("special.ruleta"), ...holder() };
   if (duel) {
     const word = t(duel.stake > 1 ? "duel.returned" : "duel.first");
@@ -97,7 +97,7 @@ function standing() {
   }
   if (!claim) return { word: t(thrown ? "table.claim" : "table.throw"), ...holder() };
   const rising = claim.endsWith(RISING);
-  const detail = !rising && t("play.says", { name: nameOf(claimant) });
+  const detail = !rising && t("play.says", { name: claimantName() });
   return { word: claim.replace(RISING, ""), rising, detail, ...holder() };
 }
 
@@ -107,20 +107,21 @@ function asking() {
   return key ? { word: t(key), mood: "asking-table", ...holder() } : null;
 }
 
-// What the cup asks aloud stays up until the next round has a claim.
+// What the cup asks aloud stays up until the next round has a claim, and the answer until the next move.
 function whoDrank() {
-  const { open_verdicts, round, claim } = game();
-  const open = open_verdicts.at(-1);
-  const isFresh = open && open.round >= round - 1 && !claim;
-  return isFresh ? { word: t(`table.who_${open.origin}`), mood: "asking-table", ...holder() } : null;
+  const { last_round: row, claim } = game();
+  if (!row || claim) return null;
+  if (row.open) return { word: t(`table.who_${row.origin}`), mood: "asking-table", ...holder() };
+  const isJustNamed = lastStep().some(({ type, round }) => RENAMINGS.includes(type) && round === row.round);
+  return isJustNamed && row.drinker ? { word: t("play.round", { n: row.round }), ...drinkers(drinksOf(row)) } : null;
 }
 
 // What ended the round stays until the next move.
 function ending() {
   const told = outcome();
-  if (!told?.title) return null;
-  const { cause, title, mood = "", faces, quote, drinks, open } = told;
-  const who = open ? { name: t(`table.who_${open.origin}`) } : drinks.length ? drinkers(drinks) : holder();
+  if (!told) return null;
+  const { cause, title, mood = "", faces, quote, drinks, row } = told;
+  const who = row?.open ? { name: t(`table.who_${row.origin}`) } : drinks.length ? drinkers(drinks) : holder();
   return {
     word: title,
     mood,
