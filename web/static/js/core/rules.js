@@ -15,9 +15,11 @@ export const isNumber = (rung) => /^\d+$/.test(rung);
 export const effectOf = (special) => (typeof special === "string" ? special : "text");
 export const rulesName = (name) => (has(`rule_set.${name}`) ? t(`rule_set.${name}`) : name);
 export const specialTitle = (effect, text, unit) => text?.trim() || t(`special.${effect}`, { unit });
+export const kinitosOf = (rules) => rules.kinitos.map((key) => throwKey(...facesOf(key)));
 
 // The throws that reach a rung. A special left hidden reaches none.
-export const throwsOf = (rules, rung) => RUNGS.get(rung).filter((key) => !rules.specials[key]);
+export const throwsOf = (rules, rung) =>
+  RUNGS.get(rung).filter((key) => !rules.specials[key] && kinitosOf(rules).includes(key) === (rung === KINITO));
 
 export function mayRise(rules, rung) {
   if (rules.y_subiendo === "pairs") return isPair(RUNGS.get(rung)[0]);

@@ -1,7 +1,7 @@
 // The claims, one tap each. Every rung keeps its column, so that a thumb learns where it is.
 
 import { h } from "../core/dom.js";
-import { game, isLive, targets } from "../core/game.js";
+import { game, isLive, likelyFirst, targets } from "../core/game.js";
 import { isNumber, KINITO, mayRise, RISING } from "../core/rules.js";
 import { t } from "../core/text.js";
 import { act, actAndClose } from "./actions.js";
@@ -13,19 +13,20 @@ import { button, fitted, playerButtons } from "./widgets.js";
 const [NUMBERS_IN_A_ROW, WORDS_IN_A_ROW] = [7, 3];
 
 export function makeClaim(claim, type = "claim", target = null) {
-  const needsTarget = claim === KINITO && target === null && !game().duel && targets().length > 1;
+  const mayChoose = !game().duel || game().rules.duel_goes === "anywhere";
+  const needsTarget = claim === KINITO && target === null && mayChoose && targets().length > 1;
   if (needsTarget) openSheet(targetSheet, { type });
   else act(type, { claim, target });
 }
 
 function targetSheet({ type }) {
   if (!isLive()) return null;
-  const { round, claim, question } = game();
+  const { round, claim, claimant, question, duel } = game();
   const send = (player) => actAndClose(type, { claim: KINITO, target: player.id });
   return {
-    title: t("play.kinito_for"),
-    about: [round, claim, question, !game().turn_unsure && game().turn],
-    body: playerButtons(targets(), send),
+    title: t(duel ? "duel.return_to" : "play.kinito_for"),
+    about: [round, claim, duel?.stake, question, !game().turn_unsure && game().turn],
+    body: playerButtons(likelyFirst(targets(), duel ? [claimant] : []), send),
   };
 }
 

@@ -16,6 +16,8 @@ import { seatingSheet } from "./seats.js";
 import { openSheet } from "./sheet.js";
 import { button, choices, section, toggle } from "./widgets.js";
 
+const SAYS = ["all", "verdicts", "silent"];
+
 const tile = (picture, key, onclick) => h("button.tile", { key, onclick }, icon(picture), t(key));
 
 export const unitChoices = (unit, pick) =>
@@ -26,7 +28,7 @@ export const unitChoices = (unit, pick) =>
   );
 
 export function menuSheet() {
-  const { paused, quiet } = store.view;
+  const { paused, quiet, announcer } = store.view;
   const inCharge = isJoined() && isLive();
   const speak = (chosen) =>
     setLanguage(chosen).then(
@@ -65,6 +67,16 @@ export function menuSheet() {
       isJoined() &&
         section(
           t("menu.cup"),
+          h(
+            "div.field.says",
+            { role: "group", "aria-label": t("menu.announcer") },
+            t("menu.announcer"),
+            choices(
+              SAYS.map((says) => [says, t(`menu.says_${says}`)]),
+              announcer,
+              (says) => act("announcer", { says }),
+            ),
+          ),
           toggle(t("menu.quiet"), quiet, (on) => act("quiet", { on })),
           h(
             "div.row",

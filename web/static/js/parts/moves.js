@@ -3,7 +3,7 @@
 import { h } from "../core/dom.js";
 import { can, game, isWorking, nameOf, receiver, targets } from "../core/game.js";
 import { store } from "../core/store.js";
-import { t } from "../core/text.js";
+import { language, t } from "../core/text.js";
 import { act, actAndClose } from "./actions.js";
 import { keysHint } from "./keys.js";
 import { ladder } from "./ladder.js";
@@ -25,7 +25,7 @@ export function moves() {
   const hint = lastThrow ? (rules.free_pairs ? "duel.last_but_pair" : "duel.last") : isOpen ? "duel.open" : null;
   return h(
     "div.stack",
-    hint && h("p.hint", t(hint)),
+    hint && h("p.hint", t(hint, { throws: throwsInWords(rules) })),
     h(
       "div.row.main-moves",
       !thrown && can("lift") && button(t("play.lift"), () => act("lift"), "lift big"),
@@ -51,6 +51,8 @@ export function moves() {
     store.view.view === "above" && keysHint(),
   );
 }
+
+const throwsInWords = ({ kinitos }) => new Intl.ListFormat(language(), { type: "disjunction" }).format(kinitos);
 
 function redirectSheet() {
   if (!game() || !can("redirect")) return null;

@@ -14,6 +14,7 @@ export function voiceSwitch() {
   const onclick = () => {
     switchVoice(!on);
     if (!on && store.view.quiet) update({ problem: t("voice.quiet") });
+    else if (!on && store.view.announcer === "silent") update({ problem: t("menu.announcer_silent") });
   };
   return (
     canSpeak &&

@@ -28,7 +28,8 @@ export function help({ rules, unit }) {
     says(
       rules.open_kinito ? "kinito_open" : "kinito",
       "duel",
-      "adds",
+      rules.duel_goes === "anywhere" && "anywhere",
+      rules.duel_stake,
       rules.open_duel && "duel_open",
       rules.keep_dice && "keep",
       rules.free_pairs && "pairs",
@@ -59,7 +60,8 @@ export function help({ rules, unit }) {
         h("ol.rungs", rungs),
         h("p.hint", t(rules.ladder.some(isNumber) ? "help.tens" : "help.sums")),
       ),
-      specials.length > 0 && section(t("help.specials"), h("ul.rungs", specials)),
+      specials.length > 0 &&
+        section(t(rules.special_cuts ? "help.specials" : "help.specials_stand"), h("ul.rungs", specials)),
     ),
   );
 }

@@ -10,6 +10,7 @@ import { icon } from "../parts/icons.js";
 import { joinSheet } from "../parts/join.js";
 import { openSheet } from "../parts/sheet.js";
 import { button, dice, fitted, playerButtons } from "../parts/widgets.js";
+import { sameAgainButton } from "./setup.js";
 
 const poster = (kind, title, ...children) =>
   h("section.poster", { key: kind, class: kind }, fitted("h2", title), ...children);
@@ -37,6 +38,7 @@ export function resumed() {
       button(t("resumed.keep"), () => act("keep_playing"), "primary big"),
       button(t("resumed.new"), () => go("setup"), "big"),
     ),
+    sameAgainButton(),
   );
 }
 

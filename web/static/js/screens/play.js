@@ -29,6 +29,7 @@ export function play() {
       debts(),
       scores(),
       game().reversed && h("p.hint", t("play.reversed")),
+      game().confessions && h("p.hint", t("play.confessing")),
       rulesInForce(),
       h(
         "div.row.history",

@@ -2,18 +2,30 @@
 
 import { h } from "../core/dom.js";
 import { game, isNumbered } from "../core/game.js";
+import { isOwn, OWN_NAME, playsAlike, rulesToSend } from "../core/rule_changes.js";
 import { rulesName } from "../core/rules.js";
 import { settle } from "../core/settling.js";
 import { change, facts, go, recall, remember, stayOn, store, update } from "../core/store.js";
 import { list, reasonText, t } from "../core/text.js";
-import { act } from "../parts/actions.js";
-import { hasBadText, houseRulesSheet, isOwn, rulesToSend } from "../parts/house_rules.js";
+import { act, actAndClose } from "../parts/actions.js";
+import { houseRulesSheet, rulesProblem } from "../parts/house_rules.js";
 import { icon } from "../parts/icons.js";
 import { unitChoices } from "../parts/menu.js";
 import { freeColour, isSameName, nameProblem, openProfile, profileOf } from "../parts/profile.js";
 import { movedUp } from "../parts/seats.js";
-import { closeSheet, openSheet, replacingLiveGame } from "../parts/sheet.js";
-import { button, choice, form, nameTag, section, select, shiftingButton, textInput } from "../parts/widgets.js";
+import { closeSheet, confirmFirst, openSheet, replacingLiveGame } from "../parts/sheet.js";
+import {
+  button,
+  choice,
+  form,
+  iconButton,
+  nameTag,
+  section,
+  select,
+  shiftingButton,
+  textInput,
+  toggle,
+} from "../parts/widgets.js";
 
 const USUAL_LEAST = 4;
 
@@ -23,12 +35,17 @@ const blank = () => ({
   rules: facts.ruleSets[0],
   own: null, // the house rules last entered, which picking another set does not lose
   base: null,
+  rulesTitle: "",
+  more: false,
+  confessions: false,
   opener: "",
   race: false,
   unit: "vasos",
   repeated: false,
   chosen: {}, // the settings that were picked here, which the last table's do not overwrite
 });
+
+const titleOf = (rules) => (isOwn(rules) && rules.name !== OWN_NAME ? rules.name : "");
 
 // It outlives a reload, which a phone may do to any tab that it has put to sleep.
 let draft = { ...blank(), ...recall("setup", "sessionStorage") };
@@ -59,6 +76,7 @@ export function setup() {
         t("setup.unit"),
         unitChoices(draft.unit, (unit) => choose({ unit })),
       ),
+      toggle(t("setup.confessions"), draft.confessions, (confessions) => choose({ confessions })),
     ),
     h("div.start.pinned", h("p.hint.clipped", settingsInBrief()), button(t("setup.start"), start, "primary big")),
   );
@@ -68,18 +86,41 @@ export function setup() {
 function settingsInBrief() {
   const first = draft.players[openerSeat()];
   const opening = draft.race ? t("setup.race") : first && t("setup.opens", first);
-  return [rulesName(draft.rules.name), t(`unit.name_${draft.unit}`), opening].filter(Boolean).join(" · ");
+  return [
+    rulesName(draft.rules.name),
+    t(`unit.name_${draft.unit}`),
+    draft.confessions && t("setup.confessing"),
+    opening,
+  ]
+    .filter(Boolean)
+    .join(" · ");
+}
+
+function regularTable() {
+  const table = store.view.last_table ?? (game() && tableOf(game()));
+  const regulars = table?.players.filter(({ name }) => !isNumbered(name)) ?? [];
+  return regulars.length > 0 && { ...table, players: regulars };
 }
 
 function lastTable() {
-  const offered = store.view.last_table ?? (game() && tableOf(game()));
-  const regulars = offered?.players.filter(({ name }) => !isNumbered(name)) ?? [];
-  if ((draft.repeated && draft.players.length) || !regulars.length) return null;
+  const table = regularTable();
+  if (!table || (draft.repeated && draft.players.length)) return null;
   return h(
     "div.offer.stack",
-    h("p", list(regulars.map(({ name }) => name))),
-    button(t("setup.same_table"), () => repeat({ ...offered, players: regulars }), "primary"),
+    h("p", list(table.players.map(({ name }) => name)), " · ", rulesName(table.rules.name)),
+    button(t("setup.same_table"), () => repeat(table), "primary"),
   );
+}
+
+// For another screen: it opens the form with last time's names and rules in it, one tap from playing.
+export function sameAgainButton(kind) {
+  const table = regularTable();
+  const again = () => {
+    draft = blank();
+    repeat(table);
+    go("setup");
+  };
+  return table && button(t("setup.again"), again, kind);
 }
 
 // Whatever was entered here stays: newcomers sit after the regulars, and chosen settings stand.
@@ -93,11 +134,13 @@ function repeat(table) {
   const rules = draft.own || draft.chosen.rules || draft.base ? draft.rules : table.rules;
   const own = draft.own ?? (isOwn(table.rules) ? table.rules : null);
   settle();
-  change(draft, { players: seats, rules, own, unit: draft.chosen.unit ?? table.unit, repeated: true });
+  const { unit, confessions } = { ...table, ...draft.chosen };
+  const rulesTitle = draft.own ? draft.rulesTitle : titleOf(rules);
+  change(draft, { players: seats, rules, own, rulesTitle, unit, confessions, repeated: true });
 }
 
-function tableOf({ players: all, rules: table, unit }) {
-  return { players: all.filter((one) => !one.left).map(profileOf), rules: table, unit };
+function tableOf({ players: all, rules: table, unit, confessions }) {
+  return { players: all.filter((one) => !one.left).map(profileOf), rules: table, unit, confessions };
 }
 
 function addTyped() {
@@ -164,18 +207,34 @@ function rules() {
     choice(
       h("span", h("b", rulesName(table.name)), h("small", t(`rule_set.${table.name}_about`))),
       table.name === current,
-      () => choose({ rules: table }),
+      () => choose({ rules: table, rulesTitle: "" }),
     );
-  const isOther = main.every(({ name }) => name !== current);
+  const isChosen = (table) => table.name === current && playsAlike(table, draft.rules);
+  const remembered = (table) =>
+    h(
+      "div.row.remembered",
+      choice(rulesName(table.name), isChosen(table), () =>
+        choose({ rules: table, base: null, rulesTitle: titleOf(table) }),
+      ),
+      iconButton("close", t("house.forget", { name: rulesName(table.name) }), () => forget(table)),
+    );
+  const isMain = main.some(({ name }) => name === current);
+  const isNew = !isMain && !store.view.house_rules.some(isChosen);
   const edit = () => {
-    if (!isOther && draft.own) change(draft, { rules: draft.own });
+    if (isMain && draft.own) change(draft, { rules: draft.own, rulesTitle: titleOf(draft.own) });
     openSheet(houseRulesSheet, draft);
   };
   return section(
     t("setup.rules"),
     h("div.row", main.map(card)),
-    choice(isOther ? rulesName(current) : t("house.title"), isOther, edit),
+    store.view.house_rules.map(remembered),
+    choice(isNew ? rulesName(current) : t("house.title"), isNew, edit),
   );
+}
+
+function forget({ name }) {
+  const title = t("house.forget_sure", { name: rulesName(name) });
+  confirmFirst(title, t("house.forget_why"), t("house.forget_now"), () => actAndClose("forget_rules", { name }));
 }
 
 // The opener is kept by name, so that moving seats does not change who it is.
@@ -201,9 +260,9 @@ function opener() {
 function start() {
   if (draft.typed.trim() && !addTyped()) return;
   if (draft.players.length < facts.limits.minSeats) return update({ problem: t("setup.too_few") });
-  if (hasBadText(draft.rules)) {
+  if (rulesProblem(draft)) {
     openSheet(houseRulesSheet, draft);
-    return update({ problem: t("house.bad_text") });
+    return update({ problem: rulesProblem(draft) });
   }
   // A game that was found at start-up has already been declined.
   if (store.view.resumed) begin();
@@ -211,8 +270,9 @@ function start() {
 }
 
 async function begin() {
-  const { players: seats, race, unit } = draft;
-  if (await act("new_game", { players: seats, rules: rulesToSend(draft.rules), opener: openerSeat(), race, unit })) {
+  const { players: seats, race, unit, confessions } = draft;
+  const table = { players: seats, rules: rulesToSend(draft.rules), opener: openerSeat(), race, unit, confessions };
+  if (await act("new_game", table)) {
     remember("setup", null, "sessionStorage");
     draft = blank();
     go("");

@@ -13,6 +13,7 @@ import { icon } from "../parts/icons.js";
 import { sharePicture } from "../parts/sharing.js";
 import { confirmFirst, replacingLiveGame } from "../parts/sheet.js";
 import { button, dice, nameTag, seatColour, section } from "../parts/widgets.js";
+import { sameAgainButton } from "./setup.js";
 
 export const summary = (id) =>
   withFetched(`/api/v1/games/${id}`, (told) => {
@@ -140,10 +141,11 @@ function afterwards({ id, ended }) {
     );
   return h(
     "div.stack",
+    isJoined() && isCurrent && ended && sameAgainButton("primary"),
     isJoined() &&
       h(
         "div.row",
-        isCurrent && ended && button(t("menu.new_game"), () => go("setup"), "primary"),
+        isCurrent && ended && button(t("menu.new_game"), () => go("setup")),
         button(t("summary.reopen"), reopen),
       ),
     section(
