@@ -53,6 +53,7 @@ def test_table_mode_tells_all_of_each_outcome_and_asks_what_the_cup_asks(cup, ph
     shows("¿QUIÉN HA PERDIDO?")
     press(page, "La mesa resolvió la ronda 6: ¿quién bebió?")
     press(page, "Bea", ".sheet")
+    shows("Bea", "bebe 1 vaso de agua")
     show(cup, 2, 3)
     put_to_the_referee(cup, actions.SetAside())
     shows("¿A QUIÉN LE TOCÓ?")

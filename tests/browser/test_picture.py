@@ -36,5 +36,5 @@ def test_one_tap_saves_a_picture_with_every_player_in_it(cup, phone, names):
     colours = {colour for _, colour in picture.getcolors(picture.width * picture.height)}
     assert {ImageColor.getrgb(player["colour"]) for player in cup.game()["players"]} <= colours
     assert max(picture.size) < 2.4 * min(picture.size)
-    headings = {"MIENTE MEJOR", "CAZA MÁS MENTIRAS", "EL DUELO MÁS LARGO", "CÓMO FUE LA NOCHE"}
+    headings = {"MIENTE MEJOR", "CAZA MÁS MENTIRAS", "EL DUELO MÁS LARGO", "EL MEJOR FAROL", "CÓMO FUE LA NOCHE"}
     assert {*names, *headings} <= set(page.evaluate("written"))

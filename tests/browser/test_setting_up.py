@@ -102,13 +102,14 @@ def test_everything_chosen_reaches_the_game(cup, phone):
     press(page, "Puntos")
 
     press(page, "Reglas de la casa")
+    press(page, "Hay que subir")
+    press(page, "Más: especiales, escala, tiradas…")
     press(page, "Quitar 2-3")
     page.get_by_label("Qué hace el 1-4").select_option(label="Texto libre")
     page.get_by_role("textbox", name="Texto libre").press_sequentially("Todos de pie")
     press(page, "Añadir un especial")
     press(page, "siete")
     page.get_by_label("Tiradas en el duelo").select_option("2")
-    page.get_by_role("switch", name="Hay que superar").click()
     press(page, "Listo")
     page.reload()
 

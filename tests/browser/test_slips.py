@@ -136,6 +136,7 @@ def test_no_slip_in_setting_up_loses_a_game_or_its_rules(table):
 
     # House rules outlive another starting point, another rule set, and last night's table.
     press(one, "Reglas de la casa")
+    press(one, "Más: especiales, escala, tiradas…")
     one.get_by_label("Tiradas en el duelo").select_option("2")
     one.get_by_label("Partir de").select_option("decenas-especiales")
     tap_twice(one, "Quitar 1-3")

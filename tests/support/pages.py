@@ -88,6 +88,14 @@ def catch_up(cup, *pages):
         page.wait_for_selector(f'#app[data-state="{cup.state()["state"]}"]')
 
 
+def tap(cup, page, *names, within=None):
+    """Each in turn, on a page that shows the cup's state."""
+    for name in names:
+        catch_up(cup, page)
+        press(page, name, within)
+    catch_up(cup, page)
+
+
 def put_to_the_referee(cup, action):
     """Skips the senses and what the cup makes of them, which depends on timing."""
     cup.desk._loop.ask(cup.state()["state"], action).result()

@@ -39,6 +39,7 @@ def _setting_up(cup, page, names):
     press(page, f"Editar a {names[1]}")
     yield "profile", ".sheet .swatches"
     press(page, "Reglas de la casa")
+    press(page, "Más: especiales, escala, tiradas…")
     yield "house-rules", ".sheet .special"
     press(page, "Carrera")
     press(page, "¡A jugar!")
@@ -108,6 +109,11 @@ def _questions(cup, page, names):
     press(page, "¿Quién bebe?")
     yield "who-drank", ".sheet .players"
     cup.act("name_drinker", player=1)
+    from_menu(page, "Rondas")
+    yield "rounds", ".rounds li"
+    page.locator(".rounds button:enabled").last.click()
+    yield "round", ".sheet .players"
+    press(page, "Volver", ".bar")
 
 
 def _specials(cup, page, names):

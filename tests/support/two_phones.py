@@ -5,7 +5,7 @@ import io
 from PIL import Image
 from playwright.sync_api import expect
 
-from support.pages import LANDSCAPE, catch_up, press
+from support.pages import LANDSCAPE, catch_up, tap
 
 LOST_WIFI = ("ERR_INTERNET_DISCONNECTED", "ERR_NETWORK_CHANGED")
 
@@ -27,9 +27,7 @@ class TwoPhones:
         self.both_show(".holder-name", names[0])
 
     def tap(self, page, *names, within=None):
-        for name in names:
-            catch_up(self.cup, page)
-            press(page, name, within)
+        tap(self.cup, page, *names, within=within)
         catch_up(self.cup, *self.phones)
 
     def pick_dice(self, page, first, second):

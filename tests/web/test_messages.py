@@ -78,6 +78,15 @@ def test_no_words_outlive_their_refusal():
     assert [key for key in SPANISH if key.startswith("refusal.") and key.split(".")[1] not in known] == []
 
 
+def test_a_game_for_points_has_its_own_words_for_drinking():
+    def has_them(key):
+        return key.removesuffix("_one") + "_points" in SPANISH
+
+    of_drinking = [key for key, text in SPANISH.items() if re.search(r"\bbeb", text, re.IGNORECASE)]
+    unshown = ("penalty.", "talk.who_say", "owner.")  # never in such a game, or quoted speech
+    assert [key for key in of_drinking if not has_them(key) and not key.startswith(unshown)] == []
+
+
 def test_no_file_overrides_the_words_of_another():
     given = Counter(key for path in FILES for key in entries(path))
     assert [key for key, times in given.items() if times > 1] == []

@@ -52,8 +52,8 @@ export const likelyFirst = (players, likely) => [
 export const targets = () => (game().turn_unsure ? present() : roundFrom(game().turn).slice(1));
 
 // The rests in the middle of one throw are no news, nor is what the cup works out without changing anything.
-const isNews = ({ type, continues, moved, was, drinker }) =>
-  type === "turn_inferred" ? moved : type === "attributed" ? was !== drinker : !continues;
+const isNews = ({ type, continues, moved, sure, was, drinker }) =>
+  type === "turn_inferred" ? moved && sure : type === "attributed" ? was !== drinker : !continues;
 
 export const told = () => store.view.recent.filter(isNews);
 
