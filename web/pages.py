@@ -65,6 +65,7 @@ def _facts() -> Json:
             "nicknames": seating.MAX_NICKNAMES,
             "drinks": seating.MAX_LIMIT,
             "text": rule_files.MAX_TEXT,
+            "rulesName": rule_files.MAX_NAME,
             "duelThrows": rule_files.MAX_DUEL_THROWS,
         },
     }

@@ -82,7 +82,7 @@ def test_four_rounds_one_seat_out_are_put_right_in_four_taps(cup, page, tap):
     assert dict(stairs) == {"Ana": 1, "Bea": 0, "Caro": 1, "Dani": 2}
     rows = csv.DictReader(io.StringIO(downloaded(page, "CSV")))
     assert [row["player"] for row in rows if row["record"] == "drink"] == ["Caro", "Dani", "Dani", "Ana"]
-    assert [player.drinks for player in play_script(downloaded(page, "Guion")).game.players] == [1, 0, 1, 2]
+    assert play_script(downloaded(page, "Guion")).as_json()["drinks"] == dict(stairs)
 
 
 def test_the_offer_can_be_narrowed_and_dice_fines_and_hand_outs_can_be_mended(cup, page, tap):

@@ -2,13 +2,12 @@
 
 import { h } from "../core/dom.js";
 import { amount, game, likelyFirst } from "../core/game.js";
-import { update } from "../core/store.js";
 import { t } from "../core/text.js";
 import { actAndClose } from "./actions.js";
 import { correctDice } from "./corrections.js";
 import { roundInWords } from "./narration.js";
 import { offerSheet } from "./offer.js";
-import { openSheet } from "./sheet.js";
+import { closeSheet, openSheet } from "./sheet.js";
 import { button, dice, playerButtons, section } from "./widgets.js";
 
 const NAMINGS = ["drinker_named", "shower_named", "corrected"];
@@ -33,6 +32,8 @@ function roundSheet({ row, then }) {
   if (!game()) return null;
   const { round, can } = row;
   const name = async (type, player) => {
+    const [current, word] = type === "name_drinker" ? [row.drinker, row.drinker_word] : [row.player, row.word];
+    if (player === current && word === "person") return closeSheet();
     if (!(await actAndClose(type, { player, round }))) return;
     if (game().offer?.round === round) openSheet(offerSheet, { then });
     else then();
@@ -62,7 +63,7 @@ function roundSheet({ row, then }) {
 
 export function drinkSheet({ id, why, round, player: current }) {
   const move = (player) =>
-    player === current ? update({ sheet: null }) : actAndClose("move_drink", { drink: id, player });
+    player === current ? closeSheet() : actAndClose("move_drink", { drink: id, player });
   return (
     game() && {
       title: `${t(`rounds.${why}`)} · ${t("play.round", { n: round })}`,
