@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 
 from kinito.engine import actions
 from kinito.engine.scripts.playing import play_script
+from kinito.firmware.inputs import Pressed
 from support.pages import SHORT, catch_up, check_axe, check_layout, from_menu, open_seat, press, put_to_the_referee
 from support.pages import tap as tap_on
 
@@ -59,12 +60,12 @@ def test_four_rounds_one_seat_out_are_put_right_in_four_taps(cup, page, tap):
     tap("Rondas")
     expect(page.locator(".rounds .name-tag")).to_have_text(["Dani", "Caro", "Caro", "Bea"])
     check_layout(page)
-    tap(line("2 Verdad"))
+    tap(line("1 Mentira"))
     check_layout(page)
-    tap("Dani", within=".sheet")
-    expect(page.locator(".moved [aria-checked=true]")).to_have_text(["1BeaCaro", "3CaroDani", "4DaniAna"])
-    expect(page.locator(".result li")).to_have_text(["Ana0 → 1", "Bea1 → 0"])
-    assert score(cup) == [0, 1, 1, 2]
+    tap("Caro", within=".sheet")
+    expect(page.locator(".moved [aria-checked=true]")).to_have_text(["2CaroDani", "3CaroDani", "4DaniAna"])
+    expect(page.locator(".result li")).to_have_text(["Ana0 → 1", "Caro3 → 1", "Dani1 → 2"])
+    assert score(cup) == [0, 0, 3, 1]
     check_layout(page)
     check_axe(page)
     tap("Mover 3 rondas")
@@ -91,7 +92,6 @@ def test_the_offer_can_be_narrowed_and_dice_fines_and_hand_outs_can_be_mended(cu
         play(cup, LIE)
     tap("Fue otro")
     tap("Bea", within=".sheet")
-    page.wait_for_selector("body:not(.settling)")
     page.get_by_role("switch").first.click()
     expect(page.locator(".result li")).to_have_text(["Ana2 → 1", "Bea1 → 2"])
     tap("Mover 1 ronda")
@@ -167,13 +167,14 @@ def test_in_doubt_nobody_is_named_and_everybody_is_offered(cup, page, tap):
     tap("kinito")
     expect(page.locator(".sheet .player")).to_have_text(["Ana", "Bea", "Caro", "Dani"])
     tap("Ana", within=".sheet")
-    expect(page.locator(".stage")).to_contain_text("Duelo contra Alguien")
+    expect(page.locator(".stage .said")).to_have_text("Duelo")
     check_layout(page)
 
 
-def test_a_stray_throw_still_offers_last_weeks_names(cup, page, tap):
+def test_a_numbered_game_offers_last_weeks_names(cup, page, tap):
     cup.act("new_game", players=[{"name": "Eva", "alcohol_free": True}, {"name": "Iñaki"}, {"name": "Jo"}])
     cup.act("end")
+    cup.sense(Pressed.BOTH_TAP)
     cup.land(*LIE)
     tap("Poner nombres")
     check_layout(page)

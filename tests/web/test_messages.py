@@ -83,7 +83,7 @@ def test_a_game_for_points_has_its_own_words_for_drinking():
         return key.removesuffix("_one") + "_points" in SPANISH
 
     of_drinking = [key for key, text in SPANISH.items() if re.search(r"\bbeb", text, re.IGNORECASE)]
-    unshown = ("penalty.", "talk.who_say", "owner.")  # never in such a game, or quoted speech
+    unshown = ("penalty.", "talk.who_say", "owner.", "refusal.")  # never on the page of such a game, or quoted speech
     assert [key for key in of_drinking if not has_them(key) and not key.startswith(unshown)] == []
 
 

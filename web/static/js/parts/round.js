@@ -62,8 +62,7 @@ function roundSheet({ row, then }) {
 }
 
 export function drinkSheet({ id, why, round, player: current }) {
-  const move = (player) =>
-    player === current ? closeSheet() : actAndClose("move_drink", { drink: id, player });
+  const move = (player) => (player === current ? closeSheet() : actAndClose("move_drink", { drink: id, player }));
   return (
     game() && {
       title: `${t(`rounds.${why}`)} · ${t("play.round", { n: round })}`,

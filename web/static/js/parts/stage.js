@@ -51,7 +51,7 @@ function duel() {
   return h(
     "div.standing",
     { key: `duel ${stake}` },
-    h("p.said", t("duel.against", { name: claimantName() })),
+    h("p.said", t(game().claimant_unsure ? "duel.against_somebody" : "duel.against", { name: claimantName() })),
     fitted("p.claim", t(stake > 1 ? "duel.returned" : "duel.first")),
     h(
       "div.duel-facts",
