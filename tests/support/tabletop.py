@@ -49,3 +49,9 @@ def film_a_round(path, before, thrown):
         ends[name] = frames = frames + len(pictures)
     video.release()
     return ends
+
+
+def banded(picture, at):
+    """As a rolling shutter sees a lamp that flickers with the mains."""
+    rows = 0.88 + 0.12 * np.sin(2 * math.pi * (3 * np.arange(len(picture)) / len(picture) + 7 * at))
+    return cv2.multiply(picture, np.repeat(rows, picture[0].size).reshape(picture.shape), dtype=cv2.CV_8U)

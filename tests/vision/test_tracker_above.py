@@ -8,6 +8,7 @@ from kinito.vision import View
 from kinito.vision.tracking.events import Calmed, Covered, Landed, Shaken, Stirred, Uncovered
 from kinito.vision.tracking.tracker import Tracker
 from support.dice import draw_die, table
+from support.tabletop import banded
 
 FPS = 20
 CLOTH = table(400, 300)
@@ -16,14 +17,15 @@ CUPS = {"leather": (40, 60, 110), "white": (225, 228, 230), "the cloth's colour"
 
 
 class Webcam:
-    def __init__(self, cup="leather"):
+    def __init__(self, cup="leather", spoil=lambda picture, at: picture, fps=FPS, cloth=CLOTH):
         self.tracker, self.colour, self.at = Tracker(View.ABOVE), CUPS[cup], 0.0
+        self.spoil, self.fps, self.cloth = spoil, fps, cloth
 
     def film(self, seconds, cup=lambda u: None, dice=lambda u: ()):
         """`cup` gives the cup's place, and `dice` each die's face, place and angle, from 0 to 1 of the time."""
         told = []
-        for u in np.linspace(0, 1, round(seconds * FPS)):
-            picture = CLOTH.copy()
+        for u in np.linspace(0, 1, round(seconds * self.fps)):
+            picture = self.cloth.copy()
             for face, place, degrees in dice(u):
                 draw_die(picture, face, (place.real, place.imag), 34, degrees)
             if (place := cup(u)) is not None:
@@ -31,8 +33,8 @@ class Webcam:
                 cv2.rectangle(picture, np.add(centre, (80, -12)), np.add(centre, (125, 12)), self.colour, -1)
                 cv2.circle(picture, centre, 95, self.colour, -1, cv2.LINE_AA)
                 cv2.circle(picture, centre, 70, [0.7 * level for level in self.colour], 6, cv2.LINE_AA)
-            self.at += 1 / FPS
-            told += self.tracker.feed(picture, self.at)
+            self.at += 1 / self.fps
+            told += self.tracker.feed(self.spoil(picture, self.at), self.at)
         return [type(event) for event in told if not isinstance(event, Stirred | Calmed)]
 
     def stand(self, seconds=1.0):
@@ -92,3 +94,70 @@ def test_a_hand_that_passes_over_open_dice_is_nothing():
     assert webcam.film(0.8, lambda u: MIDDLE + 500 * u - 250, lambda u: lying(2, 5)) == []
     assert webcam.film(0.5, dice=lambda u: lying(2, 5)) == []
     assert webcam.tracker.sight.top == (2, 5)
+
+
+def dim(picture, at):
+    noise = np.random.default_rng(round(at * 1000)).integers(0, 4, picture.shape[:2], np.uint8)
+    return cv2.add(cv2.convertScaleAbs(picture, alpha=0.35), cv2.merge([noise] * 3))
+
+
+@pytest.mark.parametrize(("spoil", "fps"), [(dim, 8), (banded, 30)])
+@pytest.mark.parametrize("cup", ["leather", "the cloth's colour"])
+def test_a_round_through_a_bad_webcam(cup, spoil, fps):
+    webcam = Webcam(cup, spoil, fps)
+    assert webcam.stand() == []
+    assert webcam.film(1.5, lambda u: MIDDLE + 20 * np.exp(8j * np.pi * u) - 20) + webcam.stand() == [Shaken]
+    assert webcam.film(1.2, lambda u: MIDDLE + 6j * np.sin(np.pi * u)) + webcam.stand() == []  # a peek
+    assert webcam.lift() == [Uncovered]
+    assert webcam.tracker.sight.top == (2, 5)
+
+
+def hunting(start, end):
+    return lambda picture, at: cv2.GaussianBlur(picture, (0, 0), 4) if start < at < end else picture
+
+
+@pytest.mark.parametrize("seconds", [1.0, 3.0])
+def test_a_lift_while_the_lens_hunts_is_a_lift(seconds):
+    webcam = Webcam(spoil=hunting(1, 1 + seconds))
+    webcam.stand()
+    assert webcam.lift() + webcam.film(seconds, dice=lambda u: lying(2, 5)) == [Uncovered]
+    assert webcam.tracker.sight.top == (2, 5)
+
+
+def test_open_dice_stay_in_sight_while_the_lens_hunts():
+    webcam = Webcam(spoil=hunting(2, 3.5))
+    webcam.stand()
+    webcam.lift()
+    assert webcam.film(1.5, dice=lambda u: lying(2, 5)) == []
+    assert webcam.tracker.sight.top == (2, 5)
+    assert webcam.film(1.0, dice=lambda u: lying(2, 5)) == []
+
+
+def test_two_blurred_dice_are_not_the_pips_of_one():
+    tracker, picture = Tracker(View.ABOVE), np.full((600, 800, 3), 20, np.uint8)
+    cv2.rectangle(picture, (290, 190), (510, 410), (52, 52, 52), -1)
+    draw_die(picture, 1, (345, 245), 50, 10)
+    draw_die(picture, 2, (455, 355), 50, 40)
+    blurred = cv2.GaussianBlur(picture, (0, 0), 7)
+    for number, frame in enumerate([blurred] * 30 + [picture] * 10):
+        tracker.feed(frame, number / FPS)
+        assert tracker.sight is None or len(tracker.sight.top) == 2
+    assert tracker.sight.top == (1, 2)
+
+
+def test_the_first_lift_on_a_table_of_one_flat_colour():
+    webcam = Webcam(cloth=np.full_like(CLOTH, 120))
+    assert webcam.film(0.5) + webcam.stand(1.5) == []
+    assert webcam.lift() == [Uncovered]
+
+
+def test_dice_thrown_fast_through_the_shadow_of_the_hand_are_a_throw():
+    def shaded(picture, at):
+        if 1.0 < at < 1.16:
+            return cv2.blur(picture, (13, 1))
+        return picture // 2 if at <= 1.0 else picture
+
+    webcam = Webcam(spoil=shaded)
+    webcam.film(1.0)
+    told = webcam.film(0.2, dice=lambda u: [(face, at - 120 * (1 - u), turn) for face, at, turn in lying(4, 4)])
+    assert told + webcam.film(0.5, dice=lambda u: lying(4, 4)) == [Landed]

@@ -34,6 +34,10 @@ class Rest:
         self.has_slipped = not matches
         return self.is_judged or all(patch.drift < _DRIFT for patch in self.patches)
 
+    def is_blurred(self, picture: Picture) -> bool:
+        """Whether the dice lie as they did, while the lens hunts for its focus."""
+        return all(patch.is_out_of_focus(picture) for patch in self.patches)
+
     def creeps_to(self, picture: Picture, marks: list[Mark], at: float) -> bool:
         """If these are the same two dice, hardly moved, go on from where they are now, with the votes so far."""
         seconds = at - self._cut_at

@@ -9,7 +9,7 @@ from ..examiner import Look, Sighting
 from ..inspection import Inspector, Known, is_about
 from ..reading import Doubt, Picture, View
 from ..window import Circle, find_window
-from .marks import Mark
+from .marks import Mark, is_soft
 
 _SOLID = 0.9
 _GUESS_BELOW = 1 / 5  # of the picture's short side
@@ -64,6 +64,9 @@ class Scout:
             self.window = found.window.scaled(found.scale) if found.window else self.window
             return Read(marks, None)
         marks, doubt = list(filter(self._is_of_size, marks)), found.reading.reason
+        # Out of focus, two pale dice pass for the pips of one large one, and its size would then be learnt.
+        if self.size is None and len(marks) == 1 and not self._is_below and is_soft(picture, marks[0]):
+            marks = []
         if not marks and doubt is not Doubt.TOO_DARK:
             return Read([], Doubt.NO_DICE)
         return Read(marks, None if doubt is Doubt.TOO_FEW else doubt)

@@ -13,6 +13,7 @@ _WIDTH = 80  # pixels
 _CHANGED = 10  # grey levels
 _STROKE = 1.2  # pixels: the least that counts as going one way
 _SLOWEST = 0.55  # seconds, for one stroke
+_WOBBLE = 0.35  # of a step: a cup that is passed along strays this much to either side
 _TURNS = 4
 
 
@@ -47,19 +48,21 @@ class ShakeWatch:
     def forget(self) -> None:
         self._last, self._swings, self._shake = None, (_Swing(), _Swing()), None
 
-    def see(self, thumbnail: Picture, at: float) -> None:
+    def see(self, thumbnail: Picture, dimness: float, at: float) -> None:
         """Take a grey frame that has changed."""
         size = (_WIDTH, max(32, _WIDTH * thumbnail.shape[0] // thumbnail.shape[1]))
         small = np.asarray(cv2.resize(thumbnail, size, interpolation=cv2.INTER_AREA), np.uint8)
         last, self._last = self._last, small
         if last is None or last.shape != small.shape:
             return
+        last, small = (np.asarray(cv2.convertScaleAbs(grey, alpha=1 / dimness), np.uint8) for grey in (last, small))
         changed = np.asarray(cv2.absdiff(small, last) > _CHANGED, np.uint8)
         if cv2.countNonZero(changed) < 4:
             return
         flow = self._flow.calc(last, small, None)  # type: ignore[call-overload]
-        for swing, step in zip(self._swings, cv2.mean(flow, changed), strict=False):
-            swing.move(step, at)
+        steps = cv2.mean(flow, changed)[:2]
+        for swing, step in zip(self._swings, steps, strict=True):
+            swing.move(step if abs(step) > _WOBBLE * math.hypot(*steps) else 0.0, at)
             if swing.turns >= _TURNS and swing.turned_at == at:
                 self._shake = (self._shake[0] if self._shake else swing.began, at)
 

@@ -49,7 +49,7 @@ class Tracker:
         self.is_empty = False  # at rest, with no dice in view
         self.scout = Scout(view, calibration)
         self._is_above = view is View.ABOVE
-        self._sensor = MotionSensor()
+        self._sensor = MotionSensor(is_room_lit=self._is_above)
         self._whereabouts = Whereabouts(self._is_above)
         self._cup, self._shaking, self._hindsight = CupWatch(), ShakeWatch(), Hindsight(self.scout)
         self._rest: Rest | None = None
@@ -98,7 +98,7 @@ class Tracker:
     def _follow(self, picture: Picture, change: Change, at: float) -> Rest | None:
         """Keep the rest if the dice lie as they did, and else begin one wherever they are now."""
         rest = before = self._rest
-        if rest and (change or rest.has_slipped):
+        if rest and (change or rest.has_slipped) and not (self._is_above and self.sight and rest.is_blurred(picture)):
             if not rest.holds(picture):
                 rest = self._rest = self.sight = None
                 self._stir(at)
@@ -191,7 +191,7 @@ class Tracker:
             whereabouts.remember(read.marks)
             event = Landed(read.top, began=began) if self._has_cut else Found(read.top, began=began)
         else:
-            shown_at = self._hindsight.unveiled_at(read.marks) if self._is_above else None
+            shown_at = self._unveiled_at(read.marks)
             if shown_at is not None and len(read.top) == 1 and at - rest.since < _UNREADABLE:
                 return  # the cup may be only half off
             event = whereabouts.rest_read(read.marks, began, rest.since, self.scout.window, shown_at is not None)
@@ -208,6 +208,9 @@ class Tracker:
         self._settle(self._rest, event)
         if isinstance(event, Looked | None) and len(read.top) == len(tops_before) == 2 and read.top != tops_before:
             self._events.append(Swapped(began=began))
+
+    def _unveiled_at(self, dice: list[Mark]) -> float | None:
+        return self._hindsight.unveiled_at(dice, self._sensor.dimness) if self._is_above else None
 
     def _were_there_at_first(self, rest: Rest, read: Read) -> bool:
         return self._is_new and (rest.since - self._lit_at < _EMPTY or self._first_faces == read.top)
@@ -230,7 +233,7 @@ class Tracker:
             self._whereabouts.remember(read.marks, is_unread=True)
         else:
             solid = [mark for mark in read.marks if mark.is_solid]
-            is_unveiled = self._is_above and not self._has_cut and self._hindsight.unveiled_at(solid) is not None
+            is_unveiled = not self._has_cut and self._unveiled_at(solid) is not None
             self._whereabouts.are_away |= self._has_cut
             event = self._whereabouts.rest_unread(read.marks, doubt, began, rest.since, is_unveiled)
         if isinstance(event, Landed):
@@ -252,8 +255,8 @@ class Tracker:
     def _watch_for_shaking(self, change: Change, at: float) -> None:
         if self.sight:
             self._shaking.forget()
-        elif change is Change.MOTION:
-            self._shaking.see(self._sensor.thumbnail, at)
+        elif change:
+            self._shaking.see(self._sensor.thumbnail, self._sensor.dimness, at)
         if (shaken := self._shaking.ended(at)) and self._whereabouts.are_away:
             self._is_announced = False
             self._events.append(shaken)
@@ -268,7 +271,7 @@ class Tracker:
         if self.sight or self.is_empty:
             self._backdrops[self.is_empty] = self._sensor.thumbnail
         self._is_new = False
-        self._has_cut &= self.is_empty
+        self._has_cut &= self.is_empty and not self._is_above  # a plain table is one flat colour too
         self._end_spell(event)
 
     def _end_spell(self, event: Event | None) -> None:
