@@ -33,7 +33,7 @@ _SHARPEST_DIE = 52.0  # pixels; a larger die is shrunk first, or cutting the cro
 
 
 @dataclass(frozen=True)
-class Look:
+class Appraisal:
     centre: Point
     size: float
     kinds: Floats  # the chance of each of inputs.KIND
@@ -62,7 +62,7 @@ class Look:
 
 
 @dataclass(frozen=True)
-class Sighting(Look):
+class Sighting(Appraisal):
     """Several looks at one thing, taken together. It has a face or a doubt."""
 
     face: int | None
@@ -103,7 +103,7 @@ class Examiner:
     def _examine(self, grey: Picture, centre: Point, size: float, window: Circle | None) -> Sighting | None:
         if _is_bare(grey, centre, size):
             return None
-        looks: list[Look] = []
+        looks: list[Appraisal] = []
         for number, (degrees, mirrored, zoom) in enumerate(_POSES):
             turn = degrees + (inputs.rim_upwards(centre, window, mirrored) if window else 0)
             look = self._look(grey, Framing(centre, zoom * CROP_DIE / size, turn, mirrored), window)
@@ -122,7 +122,7 @@ class Examiner:
             return None
         return sighting if sighting.presence > 0.5 else None
 
-    def glimpse(self, grey: Picture, centre: Point, size: float, window: Circle | None) -> Look | None:
+    def glimpse(self, grey: Picture, centre: Point, size: float, window: Circle | None) -> Appraisal | None:
         """A single look, with no check."""
         if _is_bare(grey, centre, size):
             return None
@@ -130,14 +130,14 @@ class Examiner:
         look = self._look(grey, Framing(centre, CROP_DIE / size, turn), window)
         return look if look.presence > 0.5 else None
 
-    def _look(self, grey: Picture, framing: Framing, window: Circle | None) -> Look:
+    def _look(self, grey: Picture, framing: Framing, window: Circle | None) -> Appraisal:
         self._network.setInput(inputs.standardised(cut_smoothly(grey, framing))[None, None], "crop")
         self._network.setInput(framing.place(window)[None], "place")
         verdicts, pip_blocks = cast(tuple[Floats, Floats], self._network.forward(["verdict", "pips"]))
         verdict = verdicts[0].tolist()
         highest = max(verdict[inputs.KIND])
         odds = [math.exp(logit - highest) for logit in verdict[inputs.KIND]]
-        return Look(
+        return Appraisal(
             centre=framing.to_picture(*(shift * inputs.SHIFT_UNIT for shift in verdict[inputs.SHIFT])),
             size=CROP_DIE / framing.zoom * math.exp(verdict[inputs.LOG_SCALE] * inputs.LOG_SCALE_UNIT),
             kinds=np.array(odds, np.float32) / sum(odds),
@@ -209,18 +209,18 @@ def _likeliest(kinds: Floats) -> int:
     return int(kinds[1:].argmax()) + 1
 
 
-def _is_beyond_doubt(look: Look, centre: Point, size: float) -> bool:
+def _is_beyond_doubt(look: Appraisal, centre: Point, size: float) -> bool:
     face = int(look.kinds.argmax())
     was_well_aimed = max(math.dist(look.centre, centre) / size, abs(math.log(look.size / size))) < 0.2
     return was_well_aimed and look.kinds[face] > _BEYOND_DOUBT and look.cocked < 0.05 and look.counted == face
 
 
-def _are_plain(looks: list[Look]) -> bool:
+def _are_plain(looks: list[Appraisal]) -> bool:
     face = int(looks[0].kinds.argmax())
     return all(look.kinds[face] > _PLAIN and look.counted == face and not 0.1 < look.cocked < 0.9 for look in looks)
 
 
-def _together(looks: list[Look]) -> Sighting:
+def _together(looks: list[Appraisal]) -> Sighting:
     """A face counts only if the verdicts and the pips, which are separate outputs, say the same."""
     kinds = cast(Floats, sum(look.kinds for look in looks) / len(looks))
     kind = _likeliest(kinds)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import cv2
 
 from .calibration import Calibration
-from .examiner import Examiner, Look, Sighting
+from .examiner import Appraisal, Examiner, Sighting
 from .finder import Finder, Search, Spot
 from .glints import without_glints
 from .inputs import FINDER_SIZES
@@ -42,7 +42,7 @@ class Inspection:
     window: Circle | None
 
 
-class Known(NamedTuple):
+class Expected(NamedTuple):
     """What earlier frames of the same camera have shown, in the picture's pixels."""
 
     size: float  # of a die
@@ -66,7 +66,7 @@ class Inspector:
         self._stacks = StackSpotter()
         self._networks_in_use = threading.Lock()
 
-    def inspect(self, picture: Picture, dice: int, known: Known | None = None) -> Inspection:
+    def inspect(self, picture: Picture, dice: int, known: Expected | None = None) -> Inspection:
         """With `known`, only dice of about that size are looked for, which takes a fraction of the time."""
         if not 1 <= dice <= MOST_DICE:
             raise ValueError(f"dice must be from 1 to {MOST_DICE}, not {dice}")
@@ -89,12 +89,12 @@ class Inspector:
         top = None if reason else tuple(sorted(die.top for die in sure))
         return Inspection(Reading(top, reason, sure), sightings, scale, tray.window)
 
-    def glimpse(self, picture: Picture, known: Known) -> tuple[list[Look], float]:
+    def glimpse(self, picture: Picture, known: Expected) -> tuple[list[Appraisal], float]:
         """One unchecked look at each likely die, and the scale from its pixels to the picture's. Never a reading."""
         grey = to_grey(picture, _WORKING_SIDE)
         scale = max(picture.shape[:2]) / max(grey.shape)
         size, window = _shrunk(known, scale)
-        looks: list[Look] = []
+        looks: list[Appraisal] = []
         with self._networks_in_use:
             for spot in self._glancer.search(grey, _side_for(grey, size)).spots[:_GLIMPSED_SPOTS]:
                 if (spot.heat > _FAINT or len(looks) < 2) and not any(_overlap(spot, look) for look in looks):
@@ -103,7 +103,7 @@ class Inspector:
                         looks.append(look)
         return looks, scale
 
-    def _tray_in(self, grey: Picture, known: Known | None) -> _Tray:
+    def _tray_in(self, grey: Picture, known: Expected | None) -> _Tray:
         calibration = self._calibration
         if calibration is None or not calibration.fits(grey):
             if known:
@@ -245,8 +245,8 @@ def is_about(size: float, known_size: float) -> bool:
     return 1 / _SIZE_SLACK < size / known_size < _SIZE_SLACK
 
 
-def _shrunk(known: Known, scale: float) -> Known:
-    return Known(known.size / scale, known.window and known.window.scaled(1 / scale))
+def _shrunk(known: Expected, scale: float) -> Expected:
+    return Expected(known.size / scale, known.window and known.window.scaled(1 / scale))
 
 
 def _side_for(grey: Picture, size: float) -> float:
@@ -289,7 +289,7 @@ def _may_mislead(glint: Circle, seen: Sighting) -> bool:
     return math.dist(glint[:2], seen.centre) < 0.75 * seen.size
 
 
-def _overlap(one: Spot | Look, other: Look) -> bool:
+def _overlap(one: Spot | Appraisal, other: Appraisal) -> bool:
     return math.dist(one.centre, other.centre) < 0.55 * max(one.size, other.size)
 
 

@@ -14,7 +14,7 @@ _DRIFT = 0.25  # sides that a face is followed by its pixels before it is looked
 _CREEP_SIDES, _CREEP_DEGREES = 2.0, 150.0  # a second
 
 
-class Rest:
+class DiceAtRest:
     def __init__(self, picture: Picture, marks: list[Mark], since: float) -> None:
         self.since = self.opened_at = self._cut_at = since
         self.patches = [Patch(picture, mark) for mark in marks[:2]]

@@ -5,8 +5,8 @@ from itertools import cycle
 from statistics import fmean
 
 from ..calibration import Calibration
-from ..examiner import Look, Sighting
-from ..inspection import Inspector, Known, is_about
+from ..examiner import Appraisal, Sighting
+from ..inspection import Expected, Inspector, is_about
 from ..reading import Doubt, Picture, View
 from ..window import Circle, find_window
 from .marks import Mark, is_soft
@@ -49,13 +49,13 @@ class Scout:
         """The two likeliest dice, quickly. It serves to follow them, and never to say what they show."""
         sides = picture.shape[:2]
         size = self.size or (min(sides) * _GUESS_BELOW if self._is_below else max(sides) * next(self._guesses))
-        looks, scale = self._inspector.glimpse(picture, Known(size, self.window))
+        looks, scale = self._inspector.glimpse(picture, Expected(size, self.window))
         marks = [self._mark(look, scale, _glimpsed_face(look, self._is_below)) for look in looks]
         return sorted(filter(self._is_of_size, marks), key=lambda mark: (not mark.is_solid, not mark.top))[:2]
 
     def read(self, picture: Picture, afresh: bool = False) -> Read:
         """`afresh` searches at every size: the camera may have been moved, or the dice changed."""
-        known = Known(self.size, self.window) if self.size and not afresh else None
+        known = Expected(self.size, self.window) if self.size and not afresh else None
         found = self._inspector.inspect(picture, 2, known)
         sightings: list[Sighting] = [seen for seen in found.sightings if seen.face or found.reading.reason]
         marks = [self._mark(seen, found.scale, seen.face) for seen in sightings]
@@ -74,12 +74,12 @@ class Scout:
     def _is_of_size(self, mark: Mark) -> bool:
         return self.size is None or is_about(mark.size, self.size)
 
-    def _mark(self, look: Look, scale: float, face: int | None) -> Mark:
+    def _mark(self, look: Appraisal, scale: float, face: int | None) -> Mark:
         centre = (complex(*look.centre) + 0.5 + 0.5j) * scale - 0.5 - 0.5j
         top = 7 - face if face and self._is_below else face
         return Mark(centre, look.size * scale, look.angle, top, look.presence > _SOLID)
 
 
-def _glimpsed_face(look: Look, is_below: bool) -> int | None:
+def _glimpsed_face(look: Appraisal, is_below: bool) -> int | None:
     face = look.likeliest
     return face if face <= 6 and look.kinds[face] > 0.5 and not (is_below and look.cocked > 0.7) else None

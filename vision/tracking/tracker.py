@@ -14,7 +14,7 @@ from .events import Calmed, Cleared, Covered, Event, Found, Landed, Looked, Sigh
 from .hindsight import Hindsight
 from .marks import Mark
 from .motion import Change, MotionSensor
-from .rest import Rest
+from .rest import DiceAtRest
 from .scout import Read, Scout
 from .shaking import ShakeWatch
 from .strangers import find_stranger
@@ -52,7 +52,7 @@ class Tracker:
         self._sensor = MotionSensor(is_room_lit=self._is_above)
         self._whereabouts = Whereabouts(self._is_above)
         self._cup, self._shaking, self._hindsight = CupWatch(), ShakeWatch(), Hindsight(self.scout)
-        self._rest: Rest | None = None
+        self._rest: DiceAtRest | None = None
         self._events: list[Event] = []
         self._began: float | None = None  # of the spell of motion that is under way
         self._is_announced = False
@@ -95,7 +95,7 @@ class Tracker:
             self._backdrops.clear()
             self._end_spell(None)
 
-    def _follow(self, picture: Picture, change: Change, at: float) -> Rest | None:
+    def _follow(self, picture: Picture, change: Change, at: float) -> DiceAtRest | None:
         """Keep the rest if the dice lie as they did, and else begin one wherever they are now."""
         rest = before = self._rest
         if rest and (change or rest.has_slipped) and not (self._is_above and self.sight and rest.is_blurred(picture)):
@@ -117,17 +117,17 @@ class Tracker:
             return self._begin_rest(picture, marks, at)
         return rest
 
-    def _begin_rest(self, picture: Picture, marks: list[Mark], at: float) -> Rest:
+    def _begin_rest(self, picture: Picture, marks: list[Mark], at: float) -> DiceAtRest:
         if at - self._lit_at < _EMPTY and len(marks) > len(self._first_faces):
             self._first_faces = tuple(sorted(mark.top or 0 for mark in marks))
         self._whereabouts.note(marks, at)
         self._pair_at = at if sum(mark.is_solid for mark in marks) > 1 else self._pair_at
-        self._rest, self.sight, self.is_empty = Rest(picture, marks, at), None, False
+        self._rest, self.sight, self.is_empty = DiceAtRest(picture, marks, at), None, False
         if any(mark.is_solid and mark.top for mark in marks):
             self._stir(at)
         return self._rest
 
-    def _examine(self, rest: Rest, picture: Picture, at: float) -> None:
+    def _examine(self, rest: DiceAtRest, picture: Picture, at: float) -> None:
         age, quiet = at - rest.since, at - self._moved_at
         # Until their size is known, a glimpse can miss small dice, and the picture may never be still.
         is_overdue = self.scout.size is None and at - rest.opened_at >= _SEARCH
@@ -157,7 +157,7 @@ class Tracker:
                 return Read([*read.marks, replace(stranger, is_solid=not self._is_above)], Doubt.TOO_FEW)
         return read
 
-    def _is_read_due(self, rest: Rest, at: float) -> bool:
+    def _is_read_due(self, rest: DiceAtRest, at: float) -> bool:
         if not rest.reads:
             return at - rest.read_at >= _READ_REFUSED
         if rest.agreed or not rest.patches:
@@ -165,7 +165,7 @@ class Tracker:
         is_promising = rest.latest and rest.latest.top and rest.reads < 12
         return at - rest.read_at >= (_READ if is_promising else min(_READ_REFUSED, _READ * 2**rest.refusals))
 
-    def _conclude(self, rest: Rest, latest: Read, picture: Picture, at: float) -> None:
+    def _conclude(self, rest: DiceAtRest, latest: Read, picture: Picture, at: float) -> None:
         age, quiet = at - rest.since, at - max(self._moved_at, rest.since)
         if agreed := rest.agreed:
             if age >= _TWO_DICE if len(agreed.top) == 2 else quiet >= _ONE_DIE or age >= _UNREADABLE:
@@ -181,7 +181,7 @@ class Tracker:
         elif age >= (_BLURRED if latest.doubt is Doubt.MOVING else _UNREADABLE) and rest.reads >= 3:
             self._rest_unread(rest, latest)
 
-    def _rest_read(self, rest: Rest, read: Read, picture: Picture, at: float) -> None:
+    def _rest_read(self, rest: DiceAtRest, read: Read, picture: Picture, at: float) -> None:
         began = rest.since if self._began is None else self._began
         whereabouts = self._whereabouts
         event: Event | None
@@ -202,7 +202,7 @@ class Tracker:
             self._cup.new_dice(were_shaken=is_shake)
         elif self._began is not None:
             self._cup.dice_moved()
-        self._rest = Rest(picture, read.marks, rest.since)
+        self._rest = DiceAtRest(picture, read.marks, rest.since)
         self._rest.read_at = at
         self.sight = Sight(read.top, picture)
         self._settle(self._rest, event)
@@ -212,10 +212,10 @@ class Tracker:
     def _unveiled_at(self, dice: list[Mark]) -> float | None:
         return self._hindsight.unveiled_at(dice, self._sensor.dimness) if self._is_above else None
 
-    def _were_there_at_first(self, rest: Rest, read: Read) -> bool:
+    def _were_there_at_first(self, rest: DiceAtRest, read: Read) -> bool:
         return self._is_new and (rest.since - self._lit_at < _EMPTY or self._first_faces == read.top)
 
-    def _rest_empty(self, rest: Rest, picture: Picture) -> None:
+    def _rest_empty(self, rest: DiceAtRest, picture: Picture) -> None:
         event: Event | None = None
         if not self._whereabouts.are_away:
             began = rest.since if self._began is None else self._began
@@ -226,7 +226,7 @@ class Tracker:
         self.sight = None
         self._settle(rest, event)
 
-    def _rest_unread(self, rest: Rest, read: Read) -> None:
+    def _rest_unread(self, rest: DiceAtRest, read: Read) -> None:
         began, doubt = rest.since if self._began is None else self._began, read.doubt or Doubt.UNCLEAR
         event = None
         if self._is_new and rest.since - self._lit_at < _EMPTY:
@@ -266,7 +266,7 @@ class Tracker:
             self._began, self._pair_at, self._is_announced = at, at, True
             self._events.append(Stirred(at))
 
-    def _settle(self, rest: Rest, event: Event | None) -> None:
+    def _settle(self, rest: DiceAtRest, event: Event | None) -> None:
         rest.is_judged = True
         if self.sight or self.is_empty:
             self._backdrops[self.is_empty] = self._sensor.thumbnail
