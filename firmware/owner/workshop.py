@@ -68,7 +68,7 @@ class Workshop:
     def picture(self) -> Json | None:
         eye = self._senses.eye
         frame = self._trials.shutter.let_through(eye.latest if eye else None)
-        return self._viewfinder.draw(frame, eye.calibration) if eye and frame else None
+        return {**self._viewfinder.draw(frame, eye.calibration), "flaws": eye.flaws} if eye and frame else None
 
     def listen(self) -> None:
         self._trials.listen()

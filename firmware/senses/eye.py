@@ -17,6 +17,7 @@ from kinito.firmware.worker import Worker, log_fault, shielded
 from kinito.vision import Calibration, CalibrationError, View
 from kinito.vision.reading import Picture
 from kinito.vision.tracking.events import Calmed, Event, Landed, Stirred
+from kinito.vision.tracking.flaws import Flaw, FlawWatch
 from kinito.vision.tracking.tracker import Tracker
 
 log = logging.getLogger(__name__)
@@ -61,11 +62,17 @@ class Eye:
         self._dirt_due = 0.0
         self._failures = 0
         self._has_loaded = False
+        self._flaws = FlawWatch()
         self.latest: Frame | None = None  # also while paused or calibrating; None while the camera is down
 
     @property
     def calibration(self) -> Calibration | None:
         return self._calibration
+
+    @property
+    def flaws(self) -> list[Flaw]:
+        """Of a webcam's picture. The cup's own camera has its lamp, and a calibration."""
+        return self._flaws.flaws()
 
     def start(self) -> None:
         self._load_calibration()
@@ -113,6 +120,8 @@ class Eye:
     def see(self, frame: Frame) -> None:
         """Takes the next frame. A replay calls this itself, in place of `start`."""
         self.latest = frame
+        if self._view is View.ABOVE:
+            self._flaws.see(frame.picture, frame.at)
         if not self._has_loaded:
             self._load_calibration()
         if self._interrupted.is_set():

@@ -17,7 +17,7 @@ from support.cup import BARE, start_cup
 from support.pages import DESKTOP, PORTRAIT, catch_up, check_axe, check_layout, press, resize
 from support.process import launched
 from support.speakers import KeptSound
-from support.tabletop import film_a_round, table_with
+from support.tabletop import banded, film_a_round, table_with
 from support.voice import PATIENCE, ScriptedMicrophone, need_model, real_recogniser
 from support.webcams import Webcams
 
@@ -32,13 +32,14 @@ class Projector:
         self._video, self._ends = cv2.VideoCapture(str(path)), ends
         self._shown, self._end, self._picture = 0, 1, None
         self._has_ended = threading.Event()
+        self.spoil = lambda picture: picture
 
     def __call__(self):
         if self._shown < self._end:
             self._shown, self._picture = self._shown + 1, self._video.read()[1]
             if self._shown == self._end:
                 self._has_ended.set()
-        return self._picture
+        return self.spoil(self._picture)
 
     def play(self, scene):
         self._has_ended.clear()
@@ -66,6 +67,12 @@ def test_from_the_first_screen_to_a_spoken_verdict_by_the_space_bar(tmp_path, mo
         projector.play("laid")
         expect(screen).to_contain_text("Leo dos dados")
         assert [die.get_attribute("aria-label") for die in page.locator(".outcome .die").all()] == ["3", "5"]
+        projector.spoil = lambda picture: banded(picture // 2, time.monotonic())
+        expect(screen).to_contain_text("La imagen es demasiado oscura: acerca una lámpara")
+        expect(screen).to_contain_text("La luz parpadea")
+        check_layout(page)
+        projector.spoil = lambda picture: picture
+        expect(screen).not_to_contain_text("demasiado oscura")
         expect(screen).to_contain_text("Di «ocho y subiendo»")
         microphone.play(1, "ocho y subiendo", 2, at=time.monotonic() - 1)
         expect(screen).to_contain_text("He oído «ocho y subiendo»")

@@ -21,6 +21,7 @@ class OwnersBench(Bench):
         super().__init__(data, **options)
         table, inbox = self.table, self.inbox
         self.picture, self.eye.calibration, self.presses = table_with(), None, []
+        self.eye.flaws = []
         self.film()
         self.meter = Meter(self.clock)
         self.trials = Trials(load_rules("sumas"), self.earshot, self._expose, data, self.clock)

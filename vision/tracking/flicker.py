@@ -1,4 +1,4 @@
-"""Mains flicker. A webcam reads its rows one after another, so a pulsing lamp draws bands that roll down the picture."""
+"""Mains flicker. A webcam reads its rows in turn, so a pulsing lamp draws bands that roll down the picture."""
 
 import cv2
 import numpy as np

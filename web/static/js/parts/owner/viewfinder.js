@@ -24,6 +24,7 @@ export function viewfinder() {
     camera?.fault && faultLine(camera.fault),
     !isOff && !isOpen && closed(),
     isOpen && isWorking("camera") && (picture ? [drawing(picture), reading(picture)] : blank(t("owner.waiting"))),
+    picture?.flaws.map((flaw) => h("p.problem", { role: "status" }, icon("warning"), h("span", t(`aim.${flaw}`)))),
     isOpen &&
       h(
         "div.row",
