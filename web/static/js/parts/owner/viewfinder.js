@@ -22,9 +22,9 @@ export function viewfinder() {
   return h(
     "div.stack",
     camera?.fault && faultLine(camera.fault),
+    picture?.flaws.map((flaw) => h("p.problem", { role: "status" }, icon("warning"), h("span", t(`aim.${flaw}`)))),
     !isOff && !isOpen && closed(),
     isOpen && isWorking("camera") && (picture ? [drawing(picture), reading(picture)] : blank(t("owner.waiting"))),
-    picture?.flaws.map((flaw) => h("p.problem", { role: "status" }, icon("warning"), h("span", t(`aim.${flaw}`)))),
     isOpen &&
       h(
         "div.row",
