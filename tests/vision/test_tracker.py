@@ -431,6 +431,12 @@ def test_timing_does_not_depend_on_the_faces():
     assert [kind for _, kind in only] == [Stirred, Landed]
 
 
+def test_dice_that_the_glimpses_miss_are_known_in_time(bench, monkeypatch):
+    monkeypatch.setattr(bench.tracker.scout, "glimpse", lambda _: [])
+    assert dice_of(bench.throw(6, 2)) == [((2, 6), None)]
+    assert bench.log[-1][0] - bench.rested_at <= 0.3
+
+
 def test_events_never_show_their_faces():
     assert not set("3456") & set(repr([Landed((3, 5), 6), Found((4, 4))]))
 

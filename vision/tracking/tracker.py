@@ -144,7 +144,9 @@ class Tracker:
                 bool(read.top) and len(read.marks) >= len(rest.patches) and not all(map(rest.has, read.marks))
             )
             if is_elsewhere or rest.lacks(read.marks):
+                lay_since = max(rest.since, self._moved_at)  # dice that the glimpses missed wait no longer for that
                 rest = self._begin_rest(picture, read.marks, at)
+                rest.since = lay_since
             rest.count(read, at)
         if rest.reads and rest.latest:
             self._conclude(rest, rest.latest, picture, at)
