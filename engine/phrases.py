@@ -80,7 +80,10 @@ class Phrase:
 
 LEAD_INS = ("tengo", "llevo", "hay", "canto", "digo", "son", "es")
 PASSING_WORDS = ("paso", "lo paso", "te paso", "te lo paso", "paso con")
-RISING_WORDS = ("y subiendo", "subiendo", "y sube", "y para arriba")
+RISING_WORDS = (
+    "y subiendo", "y sube", "subiendo", "pero subiendo", "y va subiendo", "y subo", "que sube", "y que suba",
+    "y para arriba", "y pa arriba", "para arriba",
+)  # fmt: skip
 TARGET_WORDS = ("para", "pa", "a")
 FIXED_PHRASES = {
     **dict.fromkeys(("lo paso", "te lo paso", "paso"), Intent.PASS_ON),
@@ -109,11 +112,12 @@ _TENS = {3: "treinta", 4: "cuarenta", 5: "cincuenta", 6: "sesenta"}
 _NOTHING = ("kk", "caca")
 _NICKNAMES = {
     "cinco": ("cinquito",),
-    "siete": ("sietecito", "sietecillo", "sietito", "sietazo"),
-    "ocho": ("ochito", "ochillo", "ochete", "ochazo"),
-    "nueve": ("nuevecito", "nuevecillo", "nuevito", "nuevazo"),
-    "diez": ("diecito", "diececito", "diecillo", "diezazo"),
-    "doses": ("patos", "patitos", "dos patos", "dos patitos"),
+    "siete": ("sietecito", "sietecillo", "sietito", "sietazo", "sietecín", "sietuco"),
+    "ocho": ("ochito", "ochillo", "ochete", "ochazo", "ochín", "ochuco", "ochejo"),
+    "nueve": ("nuevecito", "nuevecillo", "nuevito", "nuevazo", "nuevete", "nuevecín", "nuevuco"),
+    "diez": ("diecito", "diececito", "diecillo", "diececillo", "diezazo"),
+    "once": ("oncecito",),
+    "doses": ("patos", "patitos", "dos patos", "dos patitos", "los patitos", "par de patos", "pareja de patos"),
     KINITO: (
         "quinito",
         "kinitazo",
@@ -122,19 +126,14 @@ _NICKNAMES = {
         "contra kinito",
         "contra quinito",
         "recontrakinito",
+        "requetecontrakinito",
     ),
 }
+_JOINTS = ("y", "y un", "más", "con")
 _PAIR_OF = (
-    "pareja de",
-    "parejas de",
-    "parejita de",
-    "parejón de",
-    "par de",
-    "doble",
-    "dobles",
-    "doble de",
-    "dobles de",
-)
+    "pareja de", "parejas de", "parejita de", "parejón de", "parejaza de", "par de", "dupla de",
+    "doble", "dobles", "doble de", "dobles de",
+)  # fmt: skip
 
 
 def in_words(number: int) -> str:
@@ -157,7 +156,7 @@ def _rung_of(dice: Dice, rules: RuleSet) -> str:
 def _by_its_faces(dice: Dice) -> list[str]:
     low, high = (_SMALL[face] for face in dice)
     both_ways = [
-        way for one, other in ((high, low), (low, high)) for way in (f"{one} y {other}", f"{one} y un {other}")
+        way for one, other in ((high, low), (low, high)) for way in (f"{one} {joint} {other}" for joint in _JOINTS)
     ]
     return [f"{high} {low}", *both_ways]
 
@@ -170,6 +169,8 @@ def _as_a_pair(face: int) -> list[str]:
         *(f"{pair} {name}" for pair in _PAIR_OF for name in (*counted, number)),
         *(f"dos {name}" for name in counted),
         f"{number} doble",
+        *(f"{name} dobles" for name in counted),
+        *["doble as", "doble pito"] * (face == 1),
     ]
 
 
@@ -195,13 +196,13 @@ def _rungs_by_spelling(rules: RuleSet) -> dict[str, str]:
     return known
 
 
-def _without_figures(text: str) -> str:
+def without_figures(text: str) -> str:
     return re.sub(r"\b[1-6]?[0-9]\b", lambda figures: words(in_words(int(figures[0]))), words(text))
 
 
 def parse_rung(text: str, rules: RuleSet) -> str | None:
     """A rung as a settings file names it. Two faces, such as "5-4", are that throw alone and never its sum."""
-    said = _without_figures(text)
+    said = without_figures(text)
     for low, high in (dice for dice in THROWS if not is_pair(dice) and dice not in RUNGS[KINITO]):
         if said in (*_by_its_faces((low, high)), f"{_SMALL[low]} {_SMALL[high]}"):
             return f"{high}{low}"
@@ -224,12 +225,12 @@ def parse_phrase(text: str, rules: RuleSet, aliases: Mapping[str, tuple[str, ...
     """The meaning of a whole utterance, or None for table talk. `aliases` adds spellings to rungs."""
     if intent := FIXED_PHRASES.get(words(text)):
         return Phrase(intent)
-    extra = {_without_figures(way): rung for rung, ways in (aliases or {}).items() for way in ways}
+    extra = {without_figures(way): rung for rung, ways in (aliases or {}).items() for way in ways}
     folded = fold(text)
     readings: list[tuple[str, str | None]] = [(folded, None)]
     readings += [(folded[: cut.start()], folded[cut.end() :]) for cut in _TARGET.finditer(folded)]
     for said, target in readings:
-        parts = _CLAIM.fullmatch(_without_figures(said))
+        parts = _CLAIM.fullmatch(without_figures(said))
         rung = parts and (extra.get(parts["rung"]) or _rungs_by_spelling(rules).get(parts["rung"]))
         if parts and rung:
             return Phrase(Intent.CLAIM, Claim(rung, bool(parts["rising"])), target, bool(parts["passing"]))

@@ -9,11 +9,13 @@ from kinito.engine import actions
 from kinito.engine.actions import Action
 from kinito.engine.claims import Claim
 from kinito.engine.errors import KinitoError
-from kinito.engine.phrases import Intent, Phrase, parse_phrase
+from kinito.engine.phrases import Intent, Phrase
 from kinito.engine.refusals import Reason, Refused
 from kinito.engine.seating import find_player
 from kinito.engine.specials import HANDED_OUT
 from kinito.engine.state import Game
+from kinito.engine.talk.names import other_names
+from kinito.engine.talk.typed import understand
 from kinito.engine.text import fold, nearest, quoted, tidy, words
 
 MAX_LINE = 1000
@@ -94,15 +96,15 @@ def _dice(text: str, game: Game) -> tuple[int, int]:
 
 
 def claim_of(phrase: Phrase, game: Game) -> Claim:
-    if phrase.claim:
-        return phrase.claim
-    if game.standing is None:
-        raise Refused(Reason.THROW_FIRST)
-    return Claim(game.standing.claim.rung)
+    if phrase.returning and not game.duel:
+        raise Refused(Reason.NO_DUEL)
+    if claim := phrase.claimed(game.rules, game.standing.claim if game.standing else None):
+        return claim
+    raise Refused(Reason.NOT_ON_LADDER if game.standing else Reason.THROW_FIRST)
 
 
 def typed_claim(text: str, game: Game) -> actions.MakeClaim:
-    phrase = parse_phrase(text[:MAX_LINE], game.rules)
+    phrase = understand(text[:MAX_LINE], game.rules, tuple(p.name for p in game.seated), other_names(game.seated))
     if phrase is None or phrase.intent not in (Intent.CLAIM, Intent.PASS_ON):
         raise ScriptError(f'{quoted(text)} is not a claim, such as "ocho y subiendo" or "pareja de ases"')
     target = None if phrase.target is None else _player(phrase.target, game)

@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
 
+from kinito.engine.talk.names import other_names
 from kinito.firmware.devices.microphone import Block, Microphone, MicrophoneError, microphone_for
 from kinito.firmware.health import BROKEN, Part, Status
 from kinito.firmware.inputs import Candidate, Heard, Inbox
@@ -13,7 +14,6 @@ from kinito.firmware.news import Guests, News, Published
 from kinito.firmware.settings import VoiceSettings
 from kinito.firmware.voice.backlog import Backlog
 from kinito.firmware.voice.listener import Context, Listener, Speech
-from kinito.firmware.voice.names import other_names
 from kinito.firmware.voice.recogniser import ModelError, Recogniser
 from kinito.firmware.voice.whisper.models import load_recogniser
 from kinito.firmware.voice.windows import SoundWindow, WindowCutter

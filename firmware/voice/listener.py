@@ -7,13 +7,14 @@ from dataclasses import dataclass, field, replace
 from kinito.engine.phrases import UNKNOWN_NAME, Intent, Phrase
 from kinito.engine.rules import RuleSet
 from kinito.engine.specials import HANDED_OUT
+from kinito.engine.talk.grammar import Grammar
+from kinito.engine.talk.transcript import FULL_STOP, MARKS, Transcript, Word
+from kinito.engine.talk.vocabulary import Find, Vocabulary
+from kinito.engine.talk.wording import SayingKind
 from kinito.firmware.voice.chances import WORTH_TELLING, WORTH_WEIGHING, averaged, calibrated
-from kinito.firmware.voice.grammar import Grammar
-from kinito.firmware.voice.recogniser import FULL_STOP, MARKS, Recogniser, Transcript, Voice, Word
+from kinito.firmware.voice.recogniser import Recogniser, Voice
 from kinito.firmware.voice.sound import RATE, Samples
-from kinito.firmware.voice.vocabulary import Find, Vocabulary
 from kinito.firmware.voice.windows import SoundWindow, WindowCutter, WindowEnd
-from kinito.firmware.voice.wording import SayingKind
 
 SURE = 0.8
 LIKELY = 0.45
@@ -191,7 +192,8 @@ class Listener:
             pending = _Pending(find, earlier.looks if earlier and find.end < earlier.latest.end + 0.3 else [])
             if _is_whole(find, window, reading):
                 pending.looks.append(find.chances)
-            clear = find.is_talk or (find.chances[find.best] >= _CLEAR and not _often_goes_on(find))
+            is_talk = sum(find.chances.values()) < WORTH_WEIGHING
+            clear = is_talk or (find.chances[find.best] >= _CLEAR and not _often_goes_on(find))
             if len(pending.looks) > 1 or (pending.looks and clear) or window.is_last:
                 self._look_closer(pending, window, start)
                 said += self._tell(pending, window)

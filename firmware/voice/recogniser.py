@@ -1,61 +1,17 @@
 """All that the cup asks of a speech recogniser. Times are seconds from the start of the sound that it is given."""
 
-from dataclasses import dataclass, replace
 from typing import Protocol
 
 from kinito.engine.errors import KinitoError
-from kinito.firmware.voice.grammar import Grammar
+from kinito.engine.talk.grammar import Grammar
+from kinito.engine.talk.transcript import Transcript
 from kinito.firmware.voice.sound import Samples
-
-# These stand among the words: a breath within one person's turn, and the end of the turn.
-COMMA, FULL_STOP = ",", "."
-MARKS = (COMMA, FULL_STOP)
 
 Voice = tuple[float, ...]
 
 
 class ModelError(KinitoError):
     """The speech model is missing or unusable. The message says the fix."""
-
-
-@dataclass(frozen=True)
-class Word:
-    text: str
-    start: float
-    end: float
-
-
-@dataclass(frozen=True)
-class Spotted:
-    """A saying that may have been said in place of the words from `place` on."""
-
-    sounds: str
-    place: int
-    chance: float  # that the speech goes on with it, given the words before, and not with a longer saying
-    pause: float  # the chance that a mark, or nothing, comes after it
-    start: float
-    end: float
-
-
-@dataclass(frozen=True)
-class Transcript:
-    words: tuple[Word, ...] = ()  # the likeliest, in lower case
-    spots: tuple[Spotted, ...] = ()
-
-    def moved(self, by: float) -> "Transcript":
-        return Transcript(
-            tuple(replace(word, start=word.start + by, end=word.end + by) for word in self.words),
-            tuple(replace(spot, start=spot.start + by, end=spot.end + by) for spot in self.spots),
-        )
-
-    def with_turn(self, words: tuple[Word, ...]) -> "Transcript":
-        """These words too, as a turn of their own. Spots are left out, since their places no longer hold."""
-        if not words:
-            return self
-        start, end = words[0].start, words[-1].end
-        place = sum(word.start < start for word in self.words)
-        turn = Word(FULL_STOP, start, start), *words, Word(FULL_STOP, end, end)
-        return Transcript((*self.words[:place], *turn, *self.words[place:]))
 
 
 class Recogniser(Protocol):

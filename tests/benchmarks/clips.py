@@ -12,13 +12,13 @@ from random import Random
 import numpy as np
 import soxr
 
+from kinito.engine.talk.spelling import sound_of as spelled
 from kinito.engine.text import words
 from kinito.firmware.devices import loudspeaker
 from kinito.firmware.signals.announcer.clips import sound_of
 from kinito.firmware.signals.announcer.lines import Sentence
 from kinito.firmware.signals.announcer.script import LANGUAGES, NAME, names, sentences
 from kinito.firmware.voice.sound import RATE
-from kinito.firmware.voice.spelling import sound_of as spelled
 from support.shared import ROOT
 
 WINDOW, GAP = 28 * RATE, np.zeros(RATE // 2, np.float32)

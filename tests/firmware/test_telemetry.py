@@ -33,7 +33,7 @@ def test_the_libraries_are_told_before_they_load(tmp_path, first):
 def test_running_the_model_writes_nothing_and_connects_to_nobody(tmp_path):
     code = """
 import numpy
-from kinito.firmware.voice.grammar import Grammar
+from kinito.engine.talk.grammar import Grammar
 from kinito.firmware.voice.whisper.models import load_recogniser
 load_recogniser(sys.argv[1]).read(numpy.zeros(16000, "float32"), Grammar())
 """

@@ -16,10 +16,11 @@ import pytest
 import soundfile
 import soxr
 
+from kinito.engine.talk.spelling import sound_of
+from kinito.engine.talk.transcript import MARKS, Spotted, Transcript, Word
 from kinito.firmware.devices.microphone import Block, MicrophoneError
-from kinito.firmware.voice.recogniser import MARKS, ModelError, Spotted, Transcript, Word
+from kinito.firmware.voice.recogniser import ModelError
 from kinito.firmware.voice.sound import FRAME, RATE
-from kinito.firmware.voice.spelling import sound_of
 from kinito.firmware.voice.whisper import models
 
 PATIENCE = 30

@@ -7,8 +7,9 @@ import numpy as np
 import onnxruntime
 from numpy.typing import NDArray
 
-from kinito.firmware.voice.grammar import Grammar
-from kinito.firmware.voice.recogniser import Transcript, Voice
+from kinito.engine.talk.grammar import Grammar
+from kinito.engine.talk.transcript import Transcript
+from kinito.firmware.voice.recogniser import Voice
 from kinito.firmware.voice.sound import RATE, Samples, log_mel
 from kinito.firmware.voice.timbre import voice_of
 from kinito.firmware.voice.whisper.search import Answers, Decoding, Tree

@@ -8,8 +8,8 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from kinito.firmware.voice.recogniser import MARKS
-from kinito.firmware.voice.spelling import sounds_of_piece
+from kinito.engine.talk.spelling import sounds_of_piece
+from kinito.engine.talk.transcript import MARKS
 
 DATA = Path(__file__).parents[1] / "data"
 

@@ -10,8 +10,8 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from kinito.firmware.voice.grammar import Grammar
-from kinito.firmware.voice.recogniser import MARKS, Spotted, Transcript, Word
+from kinito.engine.talk.grammar import Grammar
+from kinito.engine.talk.transcript import MARKS, Spotted, Transcript, Word
 from kinito.firmware.voice.whisper.pieces import pieces
 
 # A row for each token: the chances of the pieces that follow, and where in the sound the decoder looked for them.
@@ -103,7 +103,7 @@ class Decoding:
             if likeliest is not None:
                 following, span = answers[likeliest]
                 branches.append(_Branch(likeliest, _NOTHING, len(self._words), 1, *span))
-                likeliest = self._write(likeliest, int(following.argmax()), span)
+                likeliest = self._write(likeliest, following, span)
             longer = [onward for branch in branches for onward in self._grow(branch, *answers[branch.path])]
             best = dict.fromkeys(one.path for one in sorted(longer, key=lambda one: -one.chance * one.odds))
             others = [path for path in best if path != likeliest][:_MOST_BRANCHES]
@@ -123,17 +123,18 @@ class Decoding:
         )
         return Transcript(tuple(self._words), tuple(spots))
 
-    def _write(self, path: _Path, piece: int, span: tuple[float, float]) -> _Path | None:
-        """Add a piece to the words. None once they are over."""
+    def _write(self, path: _Path, following: NDArray[np.float32], span: tuple[float, float]) -> _Path | None:
+        """Add the likeliest piece to the words. None once they are over."""
+        piece, chance = int(following.argmax()), float(following.max())
         if piece == self._pieces.end or len(path) > self._most_pieces:
             return None
         text, last = self._pieces.texts[piece], self._words[-1] if self._words else None
         if last and text in MARKS:
             self._words.append(Word(text, last.end, last.end))
         elif last and last.text not in MARKS and not text.startswith(" "):
-            self._words[-1] = Word(last.text + text, last.start, max(last.end, span[1]))
+            self._words[-1] = Word(last.text + text, last.start, max(last.end, span[1]), last.chance * chance)
         else:
-            self._words.append(Word(text.strip(), *span))
+            self._words.append(Word(text.strip(), *span, chance))
         return (*path, piece)
 
     def _grow(self, branch: _Branch, following: NDArray[np.float32], span: tuple[float, float]) -> Iterator[_Branch]:

@@ -8,8 +8,8 @@ import sys
 import huggingface_hub
 import pytest
 
+from kinito.engine.talk.grammar import Grammar
 from kinito.firmware.cli.main import main
-from kinito.firmware.voice.grammar import Grammar
 from kinito.firmware.voice.recogniser import ModelError
 from kinito.firmware.voice.whisper import convert, models
 from support.shared import ROOT

@@ -8,7 +8,7 @@ import pytest
 
 from kinito.engine.phrases import UNKNOWN_NAME, Intent, Phrase, parse_phrase
 from kinito.engine.rule_files import load_rules
-from kinito.firmware.voice.grammar import Grammar, literal
+from kinito.engine.talk.grammar import Grammar, literal
 from kinito.firmware.voice.listener import LIKELY, Context, Listener
 from support.voice import real_recogniser, scene
 

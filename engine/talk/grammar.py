@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
-from kinito.firmware.voice.spelling import VOWELS, sound_of
+from kinito.engine.talk.spelling import VOWELS, sound_of
 
 Tags = tuple[tuple[str, str], ...]
 

@@ -1,19 +1,18 @@
 """Which moves a reading holds, at one table."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
-from kinito.engine.phrases import UNKNOWN_NAME, Intent, Phrase
+from kinito.engine.phrases import NOBODY, SPEAKER, UNKNOWN_NAME, Intent, Phrase
 from kinito.engine.rules import RuleSet
-from kinito.engine.text import fold
-from kinito.firmware.voice.chances import WORTH_WEIGHING
-from kinito.firmware.voice.names import ways_to_call
-from kinito.firmware.voice.recogniser import FULL_STOP, MARKS, Spotted, Transcript, Word
-from kinito.firmware.voice.sayings import grammar_of, meaning_of
-from kinito.firmware.voice.spelling import sound_of
-from kinito.firmware.voice.wording import A_NAME, AGAIN, SayingKind, Setting
+from kinito.engine.talk.gists import gist_of
+from kinito.engine.talk.names import ways_to_call
+from kinito.engine.talk.sayings import grammar_of, meaning_of
+from kinito.engine.talk.spelling import sound_of
+from kinito.engine.talk.transcript import FULL_STOP, MARKS, Spotted, Transcript, Word
+from kinito.engine.talk.wording import A_NAME, AGAIN, SayingKind, Setting, as_judged
 
 _DOUBTFUL = 0.6  # the most for a saying that is tagged so
 # Names are spelled in many ways, so a seated player wins with this little of what follows "kinito para".
@@ -21,6 +20,8 @@ _NAME_ENOUGH = 0.03
 # The model is surer of one name against another than it should be.
 _NAME_DOUBT = 0.75
 _SAID = 0.3
+_GIST, _WELL_HEARD = 0.85, 0.5  # the most for words that fit no saying, if each of them is this likely
+_BESIDE = 0.95  # that a name beside a kinito is its target
 _ANOTHER_BREATH = 0.5  # seconds of silence after which a word no longer leads into the next
 _SAME_WORD = 0.08  # seconds by which neighbouring words may seem to overlap
 _LONGEST_HALF = 9  # words
@@ -40,10 +41,6 @@ class Find:
     @property
     def best(self) -> Phrase:
         return max(self.chances, key=lambda phrase: self.chances[phrase])
-
-    @property
-    def is_talk(self) -> bool:
-        return sum(self.chances.values()) < WORTH_WEIGHING
 
     def overlaps(self, other: "Find") -> bool:
         shorter = min(self.end - self.start, other.end - other.start)
@@ -97,7 +94,38 @@ class Vocabulary:
             if finds and finds[-1].best.intent is Intent.PASS_ON and find.best.passing and find.spoken > _SAID:
                 find = replace(find, start=finds.pop().start)  # "lo paso, ocho" is one move
             finds.append(find)
-        return finds
+        for gist in self._gists([*earlier, *transcript.words], len(earlier), clear):
+            rivals = (find for find in filter(gist.overlaps, finds) if find.kind is not SayingKind.BARE)
+            is_said = any(find.chances.get(gist.best, 0) > gist.spoken for find in filter(gist.overlaps, finds))
+            if not is_said and all(sum(find.chances.values()) < gist.spoken for find in rivals):
+                finds = [*(find for find in finds if not gist.overlaps(find)), gist]
+        return sorted(finds, key=lambda find: find.start)
+
+    def _gists(self, words: list[Word], first_new: int, clear: list[_Said]) -> Iterator[Find]:
+        """What the likeliest words of each turn come to. They are as sure as the least sure of them."""
+        named = [one for one in clear if _is_a_player(one.phrase)]
+        for _, numbered in groupby(enumerate(words), lambda item: item[1].text == FULL_STOP):
+            places, turn = zip(*numbered, strict=True)
+            player = next((one for one in named[::-1] if one.spot.place + first_new in places), None)
+            texts, sureness = list[str](), [player.chance if player else 1]
+            for word in turn:
+                if player and player.spot.start <= (word.start + word.end) / 2 <= player.spot.end:
+                    texts += [A_NAME] * (A_NAME not in texts)
+                else:
+                    texts.append(self._judged(word))
+                    sureness.append(word.chance / _WELL_HEARD)
+            if places[-1] >= first_new and (gist := gist_of(texts)):
+                phrase, has_target = gist
+                if has_target and not player:
+                    continue
+                is_correcting = phrase.intent is Intent.DRINKER and texts[0] == "no"
+                target = player.phrase.target if player and has_target else None
+                chance = _GIST * min(sureness)
+                phrase = replace(phrase, target=target, correcting=is_correcting)
+                yield Find({phrase: chance}, turn[0].start, turn[-1].end, chance, SayingKind.ALONE)
+
+    def _judged(self, word: Word) -> str:
+        return A_NAME if sound_of(word.text) in self._names else as_judged(word.text)
 
     def _said(self, spots: list[Spotted]) -> list[_Said]:
         """How likely each saying is to be what was said at one place, the likeliest first."""
@@ -121,7 +149,11 @@ class Vocabulary:
                 passing = phrase.intent is Intent.CLAIM and (phrase.passing or setting.is_passing)
                 phrase = replace(phrase, passing=passing, correcting=phrase.correcting or setting.is_correcting)
             elif setting.is_denied and not one.spot.sounds.startswith("no"):
-                chance = 0
+                chance *= _DOUBTFUL * (phrase.intent is Intent.TURN)  # the comma of "no, le toca a Bea" is often lost
+            if phrase.claim and phrase.claim.is_kinito and phrase.target in (None, UNKNOWN_NAME):
+                for name, share in _named_beside(one.spot, transcript, clear).items():
+                    chances[replace(phrase, target=name)] += chance * share
+                    chance *= 1 - share
             chances[phrase] += chance * (_SAID if phrase.target and setting.has_another_name else 1)
         _share_among_names(chances)
         return Find(chances, said[0].spot.start, said[0].spot.end, sum(one.chance for one in said), said[0].kind)
@@ -135,14 +167,30 @@ class Vocabulary:
             before.append(Word(FULL_STOP, spot.start, spot.start))
         repeats = [other.spot for other in clear if other.phrase == said.phrase and said.kind.is_everyday]
 
-        def as_judged(word: Word) -> str:
-            if word.text in MARKS:
-                return word.text
-            if any(other.start <= (word.start + word.end) / 2 <= other.end for other in repeats):
-                return AGAIN
-            return A_NAME if sound_of(word.text) in self._names else fold(word.text)
+        def judged(word: Word) -> str:
+            is_repeat = any(other.start <= (word.start + word.end) / 2 <= other.end for other in repeats)
+            return AGAIN if is_repeat and word.text not in MARKS else self._judged(word)
 
-        return Setting([*map(as_judged, before)], [*map(as_judged, after)], spot.pause)
+        return Setting([*map(judged, before)], [*map(judged, after)], spot.pause)
+
+
+def _is_a_player(phrase: Phrase) -> bool:
+    return phrase.intent is Intent.NAME and phrase.target not in (SPEAKER, NOBODY)
+
+
+def _named_beside(spot: Spotted, transcript: Transcript, clear: list[_Said]) -> dict[str, float]:
+    """A kinito is for the one player who is named in the same turn, whatever words come between."""
+
+    def is_in_the_turn(other: Spotted) -> bool:
+        first, last = sorted((spot.place, other.place))
+        return 0 < last - first <= _LONGEST_HALF and FULL_STOP not in (w.text for w in transcript.words[first:last])
+
+    named = {
+        one.phrase.target: one.chance * _BESIDE
+        for one in clear
+        if _is_a_player(one.phrase) and is_in_the_turn(one.spot)
+    }
+    return {name: share for name, share in named.items() if name and len(named) == 1}
 
 
 def _either(first: Find, later: Find) -> Find:
@@ -153,7 +201,8 @@ def _either(first: Find, later: Find) -> Find:
     said, then = (sum(find.chances.values()) if find.kind.is_everyday else find.spoken for find in (first, later))
     left, chances = max(0, 1 - said), defaultdict(float, first.chances)
     for phrase, chance in later.chances.items():
-        chances[phrase] += chance * left
+        is_its_end = first.kind.is_everyday and first.spoken > _SAID  # "Caro" does not add to "para Caro"
+        chances[phrase] = max(chances[phrase], chance * left) if is_its_end else chances[phrase] + chance * left
     likelier = first if said >= then * left else later
     return replace(likelier, chances=chances, spoken=max(likelier.spoken * (likelier is first), said + then * left))
 

@@ -8,8 +8,8 @@ from collections.abc import Iterable, Iterator
 from kinito.engine.phrases import in_words
 from kinito.engine.seating import COLOURS
 from kinito.engine.state import Player
+from kinito.engine.talk.spelling import sound_of
 from kinito.engine.text import words
-from kinito.firmware.voice.spelling import sound_of
 
 # How much a way counts beside the name itself.
 _PART, _FAMILIAR, _MISHEARD = 0.5, 0.1, 0.02

@@ -22,9 +22,9 @@ from kinito.engine.phrases import (
 )
 from kinito.engine.rules import RuleSet
 from kinito.engine.specials import HANDED_OUT
-from kinito.firmware.voice.grammar import Either, Grammar, Pattern, Tags, Term, compiled, literal
-from kinito.firmware.voice.spelling import sound_of
-from kinito.firmware.voice.wording import SayingKind
+from kinito.engine.talk.grammar import Either, Grammar, Pattern, Tags, Term, compiled, literal
+from kinito.engine.talk.spelling import sound_of
+from kinito.engine.talk.wording import SayingKind
 
 # The model knows the plain claims well. Anything else it finds this many times less likely than it is.
 _ODDS_A_SOUND, _ODDS_A_SOUND_OF_A_NAME = 1.6, 2.0
@@ -70,7 +70,7 @@ def _ways_to_claim(rules: RuleSet, aliases: Mapping[str, tuple[str, ...]]) -> It
                 yield way, "pair", rung, _BARE_PAIR_ODDS
             elif "init" in way:
                 yield way, "kinito", rung, odds
-            elif way.startswith("par") or "doble" in way:
+            elif way.startswith(("par", "dupla")) or "doble" in way:
                 yield way, "jargon", rung, odds
             elif way != "dos uno" or reads_in_tens(rules):  # which is how "dos unos" is heard
                 yield way, "number", rung, odds
@@ -100,7 +100,7 @@ def grammar_of(
     }
     parts["any_rung"] = Either(tuple(literal(way) for way, *_ in claims))
     parts["rising"] = Either(tuple(literal(way, (("rising", ""),), _RISING_ODDS) for way in RISING_WORDS))
-    parts["only_rising"] = Either((literal(RISING_WORDS[0], (("rising", ""),), 1 / _RISING_ODDS),))
+    parts["only_rising"] = Either(tuple(literal(way, (("rising", ""),), 1 / _RISING_ODDS) for way in RISING_WORDS[:2]))
     parts |= {"player": _named(players), "any_player": _named(players, meant=False), "guest": _named(guests)}
     parts["unknown_guest"] = Either((literal("", (("stranger", ""),)),) * bool(guests))
     for name, text in _written()["parts"].items():

@@ -5,9 +5,9 @@ import pytest
 from kinito.engine.claims import Claim
 from kinito.engine.phrases import UNKNOWN_NAME, Intent, Phrase, parse_phrase, spellings
 from kinito.engine.rule_files import load_rules
-from kinito.firmware.voice.recogniser import Word
-from kinito.firmware.voice.spelling import sound_of, sounds_of_piece
-from kinito.firmware.voice.vocabulary import Vocabulary
+from kinito.engine.talk.spelling import sound_of, sounds_of_piece
+from kinito.engine.talk.transcript import Word
+from kinito.engine.talk.vocabulary import Vocabulary
 from support.voice import reading, timed
 from support.wordings import TALK, described, wordings
 

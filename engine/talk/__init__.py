@@ -1,0 +1,1 @@
+"""What words mean at a table, whether they were heard or typed."""

@@ -1,0 +1,76 @@
+import pytest
+
+from kinito.engine.rule_files import load_rules
+from kinito.engine.talk.typed import understand
+from support.games import referee, refusal
+from support.wordings import described
+
+NAMES = ("Ana", "Caro", "José Luis", "Jugador 4", "🍺")
+
+
+def meant(text, rules="sumas"):
+    return described(understand(text, load_rules(rules), NAMES, (("el azul", "Ana"),)))
+
+
+@pytest.mark.parametrize(
+    ("text", "meaning"),
+    [
+        ("¡Pues un 8, majo!", "ocho"),
+        ("Lo mismo… y subiendo", "same y subiendo"),
+        ("CARO: kinito", "kinito Caro"),
+        ("kinito para la Carito", "kinito Caro"),
+        ("kinito para el azul", "kinito Ana"),
+        ("kinito para el 4", "kinito Jugador 4"),
+        ("kinito para 🍺", "kinito 🍺"),
+        ("tengo kinito y se lo mando a José Luis", "kinito José Luis"),
+        ("contra para Ana", "kinito Ana returning"),
+        ("2 para Ana y 1 para Caro", "hand_out Ana Ana Caro"),
+    ],
+)
+def test_typed_words_mean_what_spoken_ones_do(text, meaning):
+    assert meant(text) == meaning
+
+
+def test_what_the_table_has_to_refuse_is_kept():
+    assert (meant("54"), meant("kinito para Zoe")) == ("54", "kinito zoe")
+
+
+@pytest.mark.parametrize(
+    "text", ["", "…", "tienes que sacar un nueve", "le pasó un ocho", "ocho. nueve", "pues " * 60 + "ocho"]
+)
+def test_talk_two_moves_and_a_speech_are_nothing(text):
+    assert meant(text) == "talk"
+
+
+@pytest.mark.parametrize(
+    ("text", "meaning"),
+    [
+        ("ha sido Caro la que ha bebido", "drinker Caro"),
+        ("no, el trago se lo pones a Caro", "drinker Caro correcting"),
+        ("Ana, es tu turno", "turn Ana"),
+        ("Ana ahora mismo no está", "away Ana"),
+        ("Caro se ha ganado una multa", "fine Caro"),
+        ("a Ana le toca pagar", "talk"),
+        ("Caro no tiene que beber", "talk"),
+        ("si pierde bebe Ana", "talk"),
+        ("Ana ha vuelto con su ex", "talk"),
+    ],
+)
+def test_words_in_any_order_are_a_move_unless_one_is_from_outside_the_game(text, meaning):
+    assert meant(text) == meaning
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "meaning"),
+    [("sumas", "un once", "once"), ("sumas", "pues seis y cinco", "once"), ("decenas", "va, sesenta y cinco", "65")],
+)
+def test_six_and_five_is_a_plain_rung_where_it_is_no_kinito(tmp_path, name, text, meaning):
+    (file := tmp_path / "bar.toml").write_text(f'format = 1\nbased_on = "{name}"\nkinitos = ["2-1"]')
+    assert (meant(text, str(file)), meant("pues dos y uno", str(file))) == (meaning, "kinito")
+
+
+def test_a_script_takes_the_same_wordings():
+    playing = referee("tira 3 5; canta un ochito; tira 1 3; canta pues uno más")
+    assert playing.view()["claim"] == referee("tira 3 5; canta nueve").view()["claim"]
+    assert refusal(playing, "canta te lo devuelvo") == "no_duel"
+    assert referee("tira 1 2; canta Caro, toma kinito").view() == referee("tira 1 2; canta kinito para Caro").view()
