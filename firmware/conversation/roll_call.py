@@ -10,13 +10,13 @@ from kinito.engine import actions, events
 from kinito.engine.phrases import UNKNOWN_NAME, Intent
 from kinito.engine.seating import is_numbered
 from kinito.engine.state import MAX_SEATS, MIN_SEATS, Game, Player
+from kinito.engine.talk.names import other_names
 from kinito.engine.text import fold
 from kinito.firmware.conversation.parties import Referee, Voices
 from kinito.firmware.inputs import Heard
 from kinito.firmware.news import Guests, Played, Reply, Topic
 from kinito.firmware.signals.announcer.script import names as known_names
 from kinito.firmware.voice import likeness
-from kinito.firmware.voice.names import other_names
 from kinito.firmware.voice.recogniser import Voice
 
 _CLEAR = 0.6  # the chance that a name or a request needs

@@ -54,6 +54,13 @@ CRIES = _list("""
     mentiroso; nueva ronda; nueva ronda; ronda nueva; lo paso; te lo paso; paso; me rindo; ruleta; mando tres vasos;
     pongo una regla; y subiendo; y subiendo
 """)
+ORDERS = _list("""
+    lo mismo; igual; lo tuyo; uno más; la mínima; un ochito; doble seis; patos; tal cual; sin mirar; sin tirar; contra;
+    te lo devuelvo; de vuelta; recontrakinito; a ver; destapo; lo veo; no cuela; farol; bebo; me lo bebo; no llego;
+    tres vasos; pongo norma; beben todos; deshaz; eso no vale; qué ha dicho; cómo vamos; bebo yo; nadie; {name}; {name};
+    {name}; {name}; {name}, kinito; bebe {name}; bebe {name}; no, bebe {name}; ha bebido {name}; abre {name};
+    le toca a {name}; {name} no está; ha vuelto {name}; dos para {name}; falta de {name}; multa para {name}; soy {name}
+""")
 COUNTED = _list("""
     vasos; euros; años; cañas; días; horas; meses; veces; personas; kilos; copas; puntos; semanas; amigos; metros;
     tapas; goles; grados; botellas; pisos; mil; y media; y cuarto; de la tarde; de mayo; por ciento; o más
@@ -121,6 +128,10 @@ def move(rng: random.Random) -> str:
         before = rng.choice(BEFORE) if rng.random() < 0.8 else _any_words(rng, 2) + rng.choice([" un", ","])
         said = f"{before} {said}"
     return f"{said}, {rng.choice(AFTER + NAMES[:8])}" if rng.random() < 0.15 else said
+
+
+def order(rng: random.Random) -> str:
+    return rng.choice(ORDERS).format(name=rng.choice(NAMES[:-2]))
 
 
 def talk(rng: random.Random) -> str:

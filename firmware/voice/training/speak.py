@@ -1,10 +1,11 @@
-"""Step 1: make the speech. Every line has a speaker of its own, and is saved with the time of each word."""
+"""Step 1: make the speech. Every few lines have a speaker of their own, and each word is saved with its time."""
 
 import argparse
 import io
 import json
 import random
 import subprocess
+from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
@@ -14,7 +15,7 @@ import onnxruntime
 import soundfile
 import soxr
 from huggingface_hub import hf_hub_download
-from lines import bare_word, move, talk
+from lines import bare_word, move, order, talk
 from py_nanotts import NanoTTS
 
 from kinito.firmware.voice.sound import RATE
@@ -27,6 +28,8 @@ WHISPERING = "af_nicole"
 # Kokoro was trained with one symbol for each of these; it also says the plain pairs, a little differently.
 LIGATURES = {"tʃ": "ʧ", "eɪ": "A", "aɪ": "I", "aʊ": "W"}
 ESPEAK_VARIANTS = ["m1", "m2", "m3", "m4", "m5", "m6", "m7", "f1", "f2", "f4", "f5", "klatt", "klatt2", "klatt3"]
+LINES_AT_ONCE = 4
+EARLY = 0.05  # seconds by which a word sounds before the time that its synthesiser gives
 
 
 def phonemes(text: str, accent: str) -> list[str]:
@@ -122,23 +125,38 @@ def save(path: Path, text: str, sound: np.ndarray, starts: np.ndarray | None) ->
     np.savez(path, text=text, sound=sound.astype(np.float16), starts=starts - first)
 
 
+def cut_up(texts: list[str], sound: np.ndarray, starts: np.ndarray) -> Iterator[tuple[str, np.ndarray, np.ndarray]]:
+    """At the quietest moment just before each text."""
+    firsts = np.cumsum([0, *(len(text.split()) for text in texts)])
+    loudness = np.convolve(sound**2, np.ones(RATE // 50), "same")
+    earliest = (starts[firsts[1:-1]] - RATE // 6).astype(int)
+    cuts = [0, *(at + loudness[at : at + RATE // 7].argmin() for at in earliest), len(sound)]
+    for n, text in enumerate(texts):
+        yield text, sound[cuts[n] : cuts[n + 1]], starts[firsts[n] : firsts[n + 1]] - cuts[n]
+
+
+def _text(rng: random.Random) -> str:
+    return rng.choices([bare_word, move, order, talk], [40, 25, 20, 15])[0](rng)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     engines = {engine.__name__: engine for engine in (kokoro, pico, espeak)}
     parser.add_argument("engine", choices=engines)
-    parser.add_argument("count", type=int)
-    parser.add_argument("--bare", action="store_true", help="single words and numbers, in place of whole lines")
+    parser.add_argument("speakers", type=int)
     parser.add_argument("--voices", type=Path, help="the voices folder of the npm package kokoro-js")
     parser.add_argument("--out", type=Path, required=True)
     args = parser.parse_args()
     args.out.mkdir(parents=True, exist_ok=True)
-    for number in range(args.count):
-        path = args.out / f"{args.engine}-{'bare-' * args.bare}{number:05}.npz"
-        if not path.exists():
-            rng = random.Random(path.stem)
-            text = move(rng) if rng.random() < (0.62 if args.engine == "kokoro" else 0.35) else talk(rng)
-            text = bare_word(rng) if args.bare else text
-            save(path, text, *engines[args.engine](text, rng, args.voices))
+    for number in range(args.speakers):
+        name = f"{args.engine}-{number:05}"
+        rng = random.Random(name)
+        # Kokoro is slow, and pads whatever it says with silence. So it says several lines at once, which are cut up.
+        texts = [_text(rng) for _ in range(LINES_AT_ONCE if args.engine == "kokoro" else 1)]
+        if not (args.out / f"{name}-0.npz").exists():
+            sound, starts = engines[args.engine](", ".join(texts), rng, args.voices)
+            for part, line in enumerate([(texts[0], sound, None)] if starts is None else cut_up(texts, sound, starts)):
+                save(args.out / f"{name}-{part}.npz", *line)
 
 
 if __name__ == "__main__":

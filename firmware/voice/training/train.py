@@ -1,130 +1,48 @@
-"""Step 2: teach Whisper short windows, bar noise and turns, as a low-rank change (LoRA) to its frozen weights."""
+"""Step 2: teach Whisper short windows, bar noise and turns."""
 
 import argparse
-import math
-import time
+from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 
 import torch
 from bar import GAME_WORDS, TURN, Bar, Word
 from huggingface_hub import hf_hub_download
-from safetensors.torch import load_file, save_file
+from network import PUBLISHED, Network
 from tokenizers import Tokenizer
 from torch.nn import functional
 
-from kinito.firmware.voice.whisper.convert import PREAMBLE, TIMING_HEADS
-from kinito.firmware.voice.whisper.model import HEAD
-from kinito.firmware.voice.whisper.models import REPOSITORY
+from kinito.firmware.voice.whisper.convert import PREAMBLE
 from kinito.firmware.voice.whisper.pieces import pieces
 
-RANK = 16
-BATCH = 12
+BATCH = 16
 FRAMES_A_SECOND = 50
 # The claims whose first pieces begin little else.
 TELLING = ["siete", "ocho", "nueve", "diez", "pitos", "doses", "sesenta", "kinito"]
-TIMING_WEIGHT = 0.35
+TIMING_WEIGHT, NOISE_WEIGHT = 0.2, 12
 # How much the very words of talk count, beside those of the game: in the main line, and around it. For the rest of
 # their weight it is enough that they are not taken for the game's.
-MAIN_TALK, OTHER_TALK, TURN_WEIGHT = 0.4, 0.12, 0.5
+MAIN_TALK, OTHER_TALK, TURN_WEIGHT = 0.5, 0.15, 0.5
 
 
-class Frozen(torch.autograd.Function):
-    """A product with a matrix that is not trained. NumPy's is half as fast again as torch's on AMD processors."""
-
-    @staticmethod
-    def forward(context, x: torch.Tensor, matrix: torch.Tensor) -> torch.Tensor:
-        context.matrix = matrix.numpy()
-        return torch.from_numpy(x.detach().numpy() @ context.matrix.T)
-
-    @staticmethod
-    def backward(context, slope: torch.Tensor) -> tuple[torch.Tensor, None]:
-        return torch.from_numpy(slope.contiguous().numpy() @ context.matrix), None
-
-
-class Whisper:
-    def __init__(self, frozen_layers: int, tokens: list[int], openings: list[int]) -> None:
-        published = load_file(hf_hub_download(REPOSITORY, "model.safetensors"))
-        self.weights = {name.removeprefix("model."): tensor.float() for name, tensor in published.items()}
-        self.layers = sum(name.startswith("encoder") and name.endswith("fc1.bias") for name in self.weights)
-        self.openings = openings  # the pieces that begin the game's words
-        self.timing_heads = TIMING_HEADS
-        self.answers = self.weights["decoder.embed_tokens.weight"][tokens]
-        # The first layers know what real voices sound like, which synthetic ones could only make them forget.
-        frozen = tuple(f"encoder.layers.{layer}." for layer in range(frozen_layers))
-        self.adapter = {}
-        for name, tensor in self.weights.items():
-            if ".layers." in name and tensor.dim() == 2 and not name.startswith(frozen):
-                rows, columns = tensor.shape
-                self.adapter[f"{name}.down"] = (torch.randn(RANK, columns) / math.sqrt(columns)).requires_grad_()
-                self.adapter[f"{name}.up"] = torch.zeros(rows, RANK, requires_grad=True)
-
-    def resume(self, adapter: Path) -> None:
-        """Its rank may be lower."""
-        for name, tensor in load_file(adapter).items():
-            self.adapter[name].data[: len(tensor), : tensor.shape[1]] = tensor
-
-    def linear(self, x: torch.Tensor, name: str) -> torch.Tensor:
-        flat = x.flatten(0, 1)
-        y = Frozen.apply(flat, self.weights[f"{name}.weight"])
-        if f"{name}.bias" in self.weights:
-            y = y.add_(self.weights[f"{name}.bias"])
-        if f"{name}.weight.up" in self.adapter:
-            y = y.addmm_(flat @ self.adapter[f"{name}.weight.down"].T, self.adapter[f"{name}.weight.up"].T)
-        return y.unflatten(0, x.shape[:2])
-
-    def norm(self, x: torch.Tensor, name: str) -> torch.Tensor:
-        scale, shift = self.weights[f"{name}.weight"], self.weights[f"{name}.bias"]
-        return functional.layer_norm(x, scale.shape, scale, shift)
-
-    def attend(
-        self, x: torch.Tensor, name: str, to: torch.Tensor | None = None, mask: torch.Tensor | None = None
-    ) -> tuple[torch.Tensor, torch.Tensor]:
-        """Also returns where each head looked."""
-        asking = self.norm(x, f"{name}_layer_norm")
-        source = asking if to is None else to
-        query, key, value = (
-            self.linear(rows, f"{name}.{role}_proj").unflatten(2, (-1, HEAD)).transpose(1, 2)
-            for role, rows in (("q", asking), ("k", source), ("v", source))
-        )
-        scores = (query * HEAD**-0.5) @ key.transpose(2, 3)
-        shares = (scores if mask is None else scores + mask).softmax(-1)
-        return x + self.linear((shares @ value).transpose(1, 2).flatten(2), f"{name}.out_proj"), shares
-
-    def feed_forward(self, x: torch.Tensor, name: str) -> torch.Tensor:
-        wide = functional.gelu(self.linear(self.norm(x, f"{name}.final_layer_norm"), f"{name}.fc1"))
-        return x + self.linear(wide, f"{name}.fc2")
-
-    def encode(self, x: torch.Tensor) -> torch.Tensor:
-        for stride in (1, 2):
-            kernel, bias = (self.weights[f"encoder.conv{stride}.{part}"] for part in ("weight", "bias"))
-            x = functional.gelu(functional.conv1d(x, kernel, bias, stride, padding=1))
-        x = x.transpose(1, 2).contiguous() + self.weights["encoder.embed_positions.weight"][: x.shape[2]]
-        for layer in range(self.layers):
-            x = self.feed_forward(self.attend(x, f"encoder.layers.{layer}.self_attn")[0], f"encoder.layers.{layer}")
-        return self.norm(x, "encoder.layer_norm")
-
-    def losses(self, mel: torch.Tensor, given: torch.Tensor, wanted: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
-        """For the words and for their times. `wanted` has a piece, a weight, a start and an end at each place."""
-        sound, places = self.encode(mel), given.shape[1]
-        x = self.weights["decoder.embed_tokens.weight"][given] + self.weights["decoder.embed_positions.weight"][:places]
-        future, looks = torch.full((places, places), -1e9).triu(1), []
-        for layer in range(self.layers):
-            name = f"decoder.layers.{layer}"
-            x, shares = self.attend(self.attend(x, f"{name}.self_attn", mask=future)[0], f"{name}.encoder_attn", sound)
-            x = self.feed_forward(x, name)
-            looks += [shares[:, head] for head in self.timing_heads.get(layer, ())]
-        scored = wanted[..., 1] > 0
-        piece, weight, start, end = wanted[scored].T
-        logits = Frozen.apply(self.norm(x[scored], "decoder.layer_norm"), self.answers)
-        logs, in_game = logits.log_softmax(1), torch.isin(piece, torch.tensor(self.openings))
-        not_in_game = (1.0001 - logs[:, self.openings].exp().sum(1)).log()
-        words = functional.nll_loss(logs, piece.long(), reduction="none") @ weight - not_in_game @ (
-            (1 - weight) * ~in_game
-        )
-        times = (torch.arange(sound.shape[1]) + 0.5) / FRAMES_A_SECOND
-        inside = (times > start[:, None] - 0.06) & (times < end[:, None] + 0.06)
-        timing = -((torch.stack(looks).mean(0)[scored] * inside).sum(1) + 1e-3).log() @ (weight * (end > start))
-        return words / len(mel), timing / len(mel)
+def losses(
+    model: Network, mels: torch.Tensor, given: torch.Tensor, wanted: torch.Tensor, openings: list[int]
+) -> torch.Tensor:
+    """For the words, their times and the noise. `wanted` has a piece, a weight, a start and an end at each place."""
+    noisy, clean = mels
+    sound, scored = model.encode(noisy), wanted[..., 1] > 0
+    logs, looks = model.decode(sound, given, scored)
+    piece, weight, start, end = wanted[scored].T
+    not_in_game = (1.0001 - logs[:, openings].exp().sum(1)).log() * ~torch.isin(piece, torch.tensor(openings))
+    words = functional.nll_loss(logs, piece.long(), reduction="none") @ weight - not_in_game @ (1 - weight)
+    times = (torch.arange(sound.shape[1]) + 0.5) / FRAMES_A_SECOND
+    inside = (times > start[:, None] - 0.06) & (times < end[:, None] + 0.06)
+    timing = -((looks * inside).sum(1) + 1e-3).log() @ (weight * (end > start))
+    # A window has a few words but a hundred steps, and each step can be compared with the same voice in silence.
+    spoken = ((times > wanted[..., 2, None] - 0.04) & (times < wanted[..., 3, None])).any(1)[..., None] + 0.1
+    target = model.encode_as_at_the_start(clean).float()
+    noise = ((sound - target) ** 2 * spoken).sum() / (spoken.sum() * target.var((0, 1)).sum())
+    return torch.stack([words / len(noisy), timing / len(noisy), noise])
 
 
 def as_tokens(
@@ -153,43 +71,41 @@ def as_tokens(
     return given, wanted
 
 
+def train(model: Network, tokenizer: Tokenizer, bar: Bar, steps: int, rate: float) -> Iterator[torch.Tensor]:
+    """The losses of each step."""
+    numbers = {token: n for n, token in enumerate(pieces().tokens)}
+    openings = sorted({numbers[tokenizer.encode(f" {word}", add_special_tokens=False).ids[0]] for word in TELLING})
+    optimiser = torch.optim.AdamW(model.adapter.values(), rate, betas=(0.9, 0.98), fused=True)
+    schedule = torch.optim.lr_scheduler.LambdaLR(optimiser, lambda n: min((n + 1) / 15, 1.02 - n / steps))
+    for mels, windows in islice(bar.batches(BATCH), steps):
+        parts = losses(model, torch.from_numpy(mels), *as_tokens(tokenizer, numbers, windows), openings)
+        optimiser.zero_grad()
+        (parts @ torch.tensor([1, TIMING_WEIGHT, NOISE_WEIGHT])).backward()
+        torch.nn.utils.clip_grad_norm_(model.adapter.values(), 1)
+        optimiser.step()
+        schedule.step()
+        yield parts.detach()
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--speech", type=Path, required=True, help="the folder that speak.py and people.py filled")
     parser.add_argument("--steps", type=int, required=True)
-    parser.add_argument("--stop-at", type=int, help="stop at this step, before the learning rate has run down")
-    parser.add_argument("--frozen-layers", type=int, default=2)
-    parser.add_argument("--rate", type=float, default=1e-3)
-    parser.add_argument("--last-rate", type=float, default=2e-5)
+    parser.add_argument("--rate", type=float, default=7e-4)
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--resume", type=Path, help="an adapter to go on from")
+    parser.add_argument("--start", type=Path, help="an adapter to go on from, in place of plain Whisper")
     parser.add_argument("--out", type=Path, required=True)
     args = parser.parse_args()
     torch.manual_seed(args.seed)
     torch.set_flush_denormal(True)
-    tokenizer = Tokenizer.from_file(hf_hub_download(REPOSITORY, "tokenizer.json"))
-    numbers = {token: n for n, token in enumerate(pieces().tokens)}
-    openings = {numbers[tokenizer.encode(f" {word}", add_special_tokens=False).ids[0]] for word in TELLING}
-    model = Whisper(args.frozen_layers, list(numbers), sorted(openings))
-    if args.resume:
-        model.resume(args.resume)
-    optimiser = torch.optim.AdamW(model.adapter.values(), args.rate, betas=(0.9, 0.98), fused=True)
-    fall = (1 - args.last_rate / args.rate) / args.steps
-    schedule = torch.optim.lr_scheduler.LambdaLR(optimiser, lambda n: min((n + 1) / 15, 1 - n * fall))
-    batches, seen = Bar(args.speech, args.seed).batches(BATCH), []
-    for step in range(1, (args.stop_at or args.steps) + 1):
-        mels, windows = next(batches)
-        words, timing = model.losses(torch.from_numpy(mels), *as_tokens(tokenizer, numbers, windows))
-        optimiser.zero_grad()
-        (words + TIMING_WEIGHT * timing).backward()
-        torch.nn.utils.clip_grad_norm_(model.adapter.values(), 1)
-        optimiser.step()
-        schedule.step()
-        seen.append([words.item(), timing.item()])
-        if step % 25 == 0 or step in (args.steps, args.stop_at):
-            words, timing = torch.tensor(seen[-25:]).mean(0)
-            print(f"step {step}: words {words:.2f}, times {timing:.2f}, {time.process_time():.0f} s of CPU", flush=True)
-            save_file({name: tensor.detach().half() for name, tensor in model.adapter.items()}, args.out)
+    tokenizer = Tokenizer.from_file(hf_hub_download(PUBLISHED, "tokenizer.json"))
+    model, seen = Network(args.start, pieces().tokens), []
+    for step, parts in enumerate(train(model, tokenizer, Bar(args.speech, args.seed), args.steps, args.rate), 1):
+        seen.append(parts)
+        if step % 100 == 0 or step == args.steps:
+            words, timing, noise = torch.stack(seen[-100:]).mean(0)
+            print(f"step {step}: words {words:.2f}, times {timing:.2f}, noise {noise:.3f}", flush=True)
+            model.save(args.out)
 
 
 if __name__ == "__main__":
