@@ -25,7 +25,8 @@ _BESIDE = 0.95  # that a name beside a kinito is its target
 _ANOTHER_BREATH = 0.5  # seconds of silence after which a word no longer leads into the next
 _SAME_WORD = 0.08  # seconds by which neighbouring words may seem to overlap
 _LONGEST_HALF = 9  # words
-_CORRECTABLE = (Intent.CLAIM, Intent.DRINKER, Intent.NAME)
+_NO_TAKES_BACK = (Intent.CLAIM, Intent.DRINKER, Intent.NAME)  # "no bebe Ana" is taken for "no, bebe Ana"
+_CORRECTABLE = (*_NO_TAKES_BACK, Intent.TURN, Intent.FINE, Intent.BREACH, Intent.HAND_OUT)
 
 
 @dataclass(frozen=True)
@@ -118,7 +119,7 @@ class Vocabulary:
                 phrase, has_target = gist
                 if has_target and not player:
                     continue
-                is_correcting = phrase.intent is Intent.DRINKER and texts[0] == "no"
+                is_correcting = phrase.intent in _CORRECTABLE and texts[0] == "no"
                 target = player.phrase.target if player and has_target else None
                 chance = _GIST * min(sureness)
                 phrase = replace(phrase, target=target, correcting=is_correcting)
@@ -148,8 +149,8 @@ class Vocabulary:
             if phrase.intent in _CORRECTABLE:
                 passing = phrase.intent is Intent.CLAIM and (phrase.passing or setting.is_passing)
                 phrase = replace(phrase, passing=passing, correcting=phrase.correcting or setting.is_correcting)
-            elif setting.is_denied and not one.spot.sounds.startswith("no"):
-                chance *= _DOUBTFUL * (phrase.intent is Intent.TURN)  # the comma of "no, le toca a Bea" is often lost
+            if setting.is_denied and phrase.intent not in _NO_TAKES_BACK and not one.spot.sounds.startswith("no"):
+                chance *= _DOUBTFUL * (phrase.intent in _CORRECTABLE)  # the comma of "no, le toca a Bea" is often lost
             if phrase.claim and phrase.claim.is_kinito and phrase.target in (None, UNKNOWN_NAME):
                 for name, share in _named_beside(one.spot, transcript, clear).items():
                     chances[replace(phrase, target=name)] += chance * share
