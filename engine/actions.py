@@ -29,6 +29,7 @@ class Profile:
 class Seat:
     name: str
     player: int | None = None  # None for a newcomer
+    profile: Profile | None = None  # what is known of whoever takes this name, from an earlier game
 
 
 class Action(Tagged):

@@ -9,7 +9,7 @@ import types
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from enum import Enum
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from typing import Any, ClassVar, TypeVar, Union, cast, get_args, get_origin, get_type_hints
 
 from kinito.engine.claims import Claim
@@ -72,6 +72,10 @@ def encode(value: Any) -> Any:
     return tag | {name: encode(getattr(value, name)) for name in _fields(cast(type, type(value)))}
 
 
+def decoder(kind: type[T]) -> Callable[[object], T]:
+    return _decoder(cast(type, kind), "")
+
+
 def decode(kind: type[T], value: object, where: str = "") -> T:
     return cast(T, _decoder(cast(type, kind), where)(value))
 
@@ -93,15 +97,16 @@ def _decoder(kind: Any, where: str) -> Decoder:
     if kind in _DESCRIBED:
         return partial(_expect, kind, where)
     if kind is Claim:
-        return lambda value: Claim.from_text(_expect(str, where, value))
+        return lambda value: _claim(_expect(str, where, value))
     if issubclass(kind, Enum):
         return partial(_choose, {member.value: member for member in kind}, where)
     prefix = f"{where}." if where else ""
     if issubclass(kind, Tagged) and not dataclasses.is_dataclass(kind):
-        return partial(_decode_tagged, kind, where, prefix)
-    decoders = {name: _decoder(hint, prefix + name) for name, (hint, _) in _fields(kind).items()}
-    required = {name for name, (_, is_required) in _fields(kind).items() if is_required}
-    return partial(_decode_record, kind, decoders, required, where, prefix)
+        return partial(_decode_tagged, kind, {}, where, prefix)
+    return _RecordDecoder(kind, where, prefix).decode
+
+
+_claim = lru_cache(maxsize=256)(Claim.from_text)
 
 
 def _expect(kind: type[T], where: str, value: object) -> T:
@@ -133,19 +138,36 @@ def _decode_tuple(inner: Decoder, length: int | None, where: str, value: object)
     return tuple(map(inner, items))
 
 
-def _decode_tagged(family: type[Tagged], where: str, prefix: str, value: object) -> Any:
-    kind = _choose(family.family, f"{prefix}type", _expect(dict, where, value).get("type"))
-    return decode(kind, value, where)
+def _decode_tagged(family: type[Tagged], known: dict[str, Decoder], where: str, prefix: str, value: object) -> Any:
+    tag = _expect(dict, where, value).get("type")
+    if type(tag) is not str or tag not in known:
+        kind = _choose(family.family, f"{prefix}type", tag)
+        known[tag := kind.tag] = _decoder(kind, where)
+    return known[tag](value)
 
 
-def _decode_record(
-    kind: type, decoders: dict[str, Decoder], required: set[str], where: str, prefix: str, value: object
-) -> Any:
-    given = _expect(dict, where, value)
-    for key in given.keys() - decoders.keys():
-        if (key != "type" or not issubclass(kind, Tagged)) and key not in getattr(kind, "retired", ()):
-            hint = nearest(key, decoders) if decoders else "there are none here"
-            raise ShapeError(f"unknown key {quoted(prefix + key)}: {hint}")
-    if missing := required - given.keys():
-        raise ShapeError(f"{prefix}{min(missing)} is missing")
-    return kind(**{key: decoders[key](item) for key, item in given.items() if key in decoders})
+class _RecordDecoder:
+    def __init__(self, kind: type, where: str, prefix: str) -> None:
+        self._kind, self._where, self._prefix = kind, where, prefix
+        fields = _fields(kind)
+        self._decoders = {name: _decoder(hint, prefix + name) for name, (hint, _) in fields.items()}
+        self._as_they_are = {name: _plain_types(hint) for name, (hint, _) in fields.items()}
+        self._required = {name for name, (_, is_required) in fields.items() if is_required}
+        self._passed_over = {*getattr(kind, "retired", ()), *["type"] * issubclass(kind, Tagged)}
+
+    def decode(self, value: object) -> Any:
+        given, fields, as_they_are = _expect(dict, self._where, value), {}, self._as_they_are
+        for key, item in given.items():
+            if key in as_they_are:
+                fields[key] = item if type(item) in as_they_are[key] else self._decoders[key](item)
+            elif key not in self._passed_over:
+                hint = nearest(key, self._decoders) if self._decoders else "there are none here"
+                raise ShapeError(f"unknown key {quoted(self._prefix + key)}: {hint}")
+        if len(fields) < len(as_they_are) and (missing := self._required - given.keys()):
+            raise ShapeError(f"{self._prefix}{min(missing)} is missing")
+        return self._kind(**fields)
+
+
+def _plain_types(hint: Any) -> set[type]:
+    """Those of its values that JSON holds as they are."""
+    return {bool, int, str, types.NoneType} & set(get_args(hint) if get_origin(hint) is types.UnionType else [hint])

@@ -20,7 +20,7 @@ from kinito.engine.ledger.entries import Result, Round, Word
 from kinito.engine.ledger.writing import write
 from kinito.engine.refusals import Reason, Refused
 from kinito.engine.rounds import Events, real_dice, void
-from kinito.engine.state import Asking, Duel, Game, Roll
+from kinito.engine.state import MAX_SEATS, Asking, Duel, Game, Roll
 from kinito.engine.totals import question_of, recount, verdict_of
 
 
@@ -88,6 +88,8 @@ def move_rounds(game: Game, action: MoveRounds) -> Events:
     before = game.ledger
     if finished_round(game, action.first).number > finished_round(game, action.last).number:
         raise Refused(Reason.NO_SUCH_ROUND)
+    if abs(action.seats) >= MAX_SEATS:
+        raise Refused(Reason.BAD_SHIFT)
     yield RoundsMoved(action.first, action.last, action.seats)
     if game.ledger.rounds == before.rounds:
         raise Refused(Reason.ALREADY_SO)

@@ -32,14 +32,15 @@ def water_by_round(ledger: Ledger) -> dict[int, int]:
 
 def round_row(game: Game, played: Round, water: dict[int, int]) -> Json:
     names = game.ledger.attribution(played.number)
-    can = {NameDrinker: played.drinks, NameShower: played.effect, CorrectDice: played.dice and not played.effect}
+    is_judged = played.dice and not played.effect
+    can = {NameDrinker.tag: played.drinks, NameShower.tag: played.effect, CorrectDice.tag: is_judged}
     return {
         **{key: encode(getattr(names, key)) for key in _NAMES},
         **{key: encode(getattr(played, key)) for key in _FACTS},
         "face": played.face,
         "open": played.is_open,
         "water": water.get(played.number, 0),
-        "can": [action.tag for action, is_possible in can.items() if is_possible],
+        "can": [tag for tag, is_possible in can.items() if is_possible],
     }
 
 

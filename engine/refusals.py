@@ -52,6 +52,7 @@ class Reason(StrEnum):
     NO_DRINKER = "no_drinker", "that round gave no single player a drink"
     NO_SHOWER = "no_shower", "no special was shown in that round"
     NO_SUCH_DRINK = "no_such_drink", "there is no such fine, breach or handed-out drink"
+    BAD_SHIFT = "bad_shift", "rounds can be moved by at most 11 seats"
     ALREADY_SO = "already_so", "that is how it already stands"
     TABLE_SAID = "table_said", "the table has just said who has the cup"
     NOTHING_TO_REACH = "nothing_to_reach", "owning up takes a throw against a claim, outside a duel"

@@ -119,7 +119,8 @@ def _resolve(table: Json, has_own_ladder: bool = True) -> RuleSet:
     rules = decode(RuleSet, plain | {"ladder": [], "specials": []})
     if "kinitos" in table:
         rules = replace(rules, kinito_throws=_kinitos(table["kinitos"]))
-    specials = tuple(filter(None, (_special(*given, rules) for given in sorted(table["specials"].items()))))
+    given = (_special(key, effect, rules) for key, effect in sorted(table["specials"].items()))
+    specials = tuple(filter(None, given))
     if not 1 <= rules.duel_throws <= MAX_DUEL_THROWS:
         raise RulesError(f"duel_throws must be from 1 to {MAX_DUEL_THROWS}: a duellist has to be able to throw")
     if not 0 < len(tidy(rules.name)) <= MAX_NAME:

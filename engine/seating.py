@@ -15,6 +15,7 @@ from kinito.engine.actions import (
     Profile,
     Reopen,
     Reseat,
+    Seat,
     SetSeats,
     SetUnit,
     Start,
@@ -185,7 +186,7 @@ def reseat(game: Game, action: Reseat) -> Events:
 
 def set_seats(game: Game, action: SetSeats) -> Events:
     """It puts the cup right rather than changing the table, so it need not wait for the round to end."""
-    names = {seat.player: seat.name for seat in action.seats if seat.player is not None}
+    names = {seat.player: seat for seat in action.seats if seat.player is not None}
     newcomers = [seat.name for seat in action.seats if seat.player is None]
     if len(names) + len(newcomers) < len(action.seats):
         raise Refused(Reason.BAD_SEATS)
@@ -195,12 +196,23 @@ def set_seats(game: Game, action: SetSeats) -> Events:
         raise Refused(Reason.DUPLICATE_NAME)
     for player in (*dropped, *(replace(player, name="") for player in kept)):  # so that two names can swap
         game.update(player)
-    for p in kept:
-        game.update(_described(game, p, Profile(names[p.id], p.colour, p.nicknames, p.alcohol_free, p.limit)))
-    order = tuple(seat.player or _seat(game, Profile(seat.name)).id for seat in action.seats)
+    for player in kept:
+        game.update(_described(game, player, _profile(game, names[player.id], player, action)))
+    order = tuple(seat.player or _seat(game, _profile(game, seat, None, action)).id for seat in action.seats)
     game.players = (*map(game.player, order), *(player for player in game.players if player.left))
     yield SeatsSet(order)
     yield from _step_out(game, *dropped)
+
+
+def _profile(game: Game, seat: Seat, player: Player | None, action: SetSeats) -> Profile:
+    """What this game has been told of them comes before what an earlier one knew."""
+    known = seat.profile or Profile(seat.name)
+    names = {fold(other.name) for other in action.seats} | _names_taken(game, player or Player(0, "", ""))
+    nicknames = tuple(nickname for nickname in known.nicknames if fold(nickname) not in names)
+    if player is None:
+        return Profile(seat.name, None, nicknames, known.alcohol_free, known.limit)
+    alcohol_free = player.alcohol_free or known.alcohol_free
+    return Profile(seat.name, player.colour, player.nicknames or nicknames, alcohol_free, player.limit or known.limit)
 
 
 def set_unit(game: Game, action: SetUnit) -> Events:

@@ -6,10 +6,9 @@ A step holds a full copy of the game, and a long night's would not fit in a Pi's
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from functools import cache, lru_cache
-from typing import Any, NamedTuple, get_type_hints
+from typing import NamedTuple, TypedDict
 
-from kinito.engine.codec import Json, decode, encode
+from kinito.engine.codec import Json, decoder, encode
 from kinito.engine.dice import Dice
 from kinito.engine.events import Event, Peeked, Revised, Undone
 from kinito.engine.history import Lookup, Step
@@ -18,30 +17,36 @@ from kinito.engine.ledger.writing import write
 from kinito.engine.state import Asking, Game
 from kinito.engine.totals import SEATING, seated, with_ledger
 
+LEDGERS_KEPT = 200  # as many undos need no second reading
+
 _NO_MOVES = (Undone.tag, Revised.tag, Peeked.tag)
-_PLAIN = (int, int | None, bool, bool | None, str, str | None)
+_event = decoder(Event)
 
 
-@cache
-def _rich_fields(kind: type) -> dict[str, Any]:
-    return {name: hint for name, hint in get_type_hints(kind).items() if hint not in _PLAIN}
+class _Cup(TypedDict):
+    throw: int
+    dice: list[int] | None
 
 
-@lru_cache(maxsize=1024)
-def _rich_value(kind: type, name: str, value: str | tuple[int, ...]) -> Any:
-    """A claim, an ending or a pair of dice: a night has few different ones."""
-    return decode(_rich_fields(kind)[name], list(value) if isinstance(value, tuple) else value)
+class _Question(TypedDict):
+    kind: str
 
 
-def _event(stored: Json) -> Event:
-    """The cup wrote it and its checksum holds, so plain fields go unchecked."""
-    fields = dict(stored)
-    kind: type = Event.family[fields.pop("type")]
-    for name in _rich_fields(kind):
-        if (value := fields.get(name)) is not None:
-            fields[name] = _rich_value(kind, name, tuple(value) if type(value) is list else value)
-    event: Event = kind(**fields)
-    return event
+class _Game(TypedDict):
+    round: int
+    cup: _Cup | None
+    duel: Json | None
+    question: _Question | None
+
+
+class Skimmed(TypedDict):
+    """The keys of an encoded step that its outline is made from."""
+
+    id: int
+    base: int | None
+    second: int
+    events: list[Json]
+    game: _Game
 
 
 class Outline(NamedTuple):
@@ -55,22 +60,20 @@ class Outline(NamedTuple):
     dice: Dice | None  # of that throw, and perhaps still secret
     in_duel: bool
     asks_dice: bool
-    order: tuple[int, ...]  # the new one, if the step was a reseat
 
     @classmethod
-    def read(cls, step: Json) -> "Outline":
+    def read(cls, step: Skimmed) -> "Outline":
         game = step["game"]
-        cup, question = game["cup"] or {}, game["question"] or {}
+        cup, question = game["cup"], game["question"]
         return cls(
             step["id"],
             step["second"],
             tuple([_event(event) for event in step["events"] if event["type"] not in _NO_MOVES]),
             game["round"],
-            cup.get("throw"),
-            tuple(cup["dice"]) if cup.get("dice") else None,
+            cup["throw"] if cup else None,
+            (cup["dice"][0], cup["dice"][1]) if cup and cup["dice"] else None,
             game["duel"] is not None,
-            bool(question) and question["kind"] == Asking.DICE,
-            tuple(step["action"].get("order", ())),
+            question is not None and question["kind"] == Asking.DICE,
         )
 
 
@@ -80,9 +83,10 @@ class Story:
     last: Game
     steps: list[Outline]
     lookup: Lookup
+    latest_ledgers: dict[int, Ledger]  # by step
 
     @classmethod
-    def read(cls, last: Step, newest_first: Iterable[Json], lookup: Lookup) -> "Story":
+    def read(cls, last: Step, newest_first: Iterable[Skimmed], lookup: Lookup) -> "Story":
         """From encoded steps. One that a damaged journal lost is bridged by the one before it."""
         steps, wanted = [Outline.read(encode(last))], last.base
         for step in newest_first:
@@ -91,8 +95,9 @@ class Story:
             if step["id"] <= wanted:
                 steps.append(Outline.read(step))
                 wanted = step["base"]
-        story = cls((lookup(steps[-1].id) or last).game, last.game, steps[::-1], lookup)
-        return replace(story, last=with_ledger(last.game, deque(story.ledgers(), maxlen=1)[0]))
+        story = cls((lookup(steps[-1].id) or last).game, last.game, steps[::-1], lookup, {})
+        latest = dict(deque(zip((step.id for step in story.steps), story.ledgers(), strict=True), LEDGERS_KEPT))
+        return replace(story, last=with_ledger(last.game, latest[last.id]), latest_ledgers=latest)
 
     def ledgers(self) -> Iterator[Ledger]:
         """After each step. Only the few steps that change the seats are read whole."""

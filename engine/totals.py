@@ -20,7 +20,7 @@ def seated(ledger: Ledger, game: Game) -> Ledger:
     circle = Circle(tuple(player.id for player in game.players), present, -1 if game.reversed else 1, limits)
     course = ledger.course
     if course.number != game.round:  # a new game, or a damaged journal has lost the steps between
-        claimant = game.standing and Hand(game.standing.by)
+        claimant = Hand(game.standing.by) if game.standing else None
         holder, begun = Hand(game.holder, sure=game.doubted_in is None), bool(game.cup or game.standing)
         course = Course(game.round, game.holder, holder, claimant, begun=begun)
     elif course.holder.player != game.holder and not course.begun:

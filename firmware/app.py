@@ -34,6 +34,7 @@ from kinito.firmware.signals.announcer.voices import Announcer
 from kinito.firmware.signals.cues import Cues
 from kinito.firmware.signals.mixer import Mixer, buzzing
 from kinito.firmware.signals.signaller import Signal, Signaller
+from kinito.firmware.store.house_rules import HOUSE_RULES_FILE
 from kinito.firmware.store.lock import only_instance
 from kinito.firmware.store.spares import Spares
 from kinito.firmware.store.switches import SWITCHES_FILE
@@ -166,7 +167,8 @@ class _Assembly:
         return TappedMicrophone(cleaned, self._recorder.hear) if self._recorder else cleaned
 
     def _lay_table(self) -> None:
-        self._spares.mend(self._data / SWITCHES_FILE)
+        for name in (SWITCHES_FILE, HOUSE_RULES_FILE):
+            self._spares.mend(self._data / name)
         facts: dict[str, Callable[[], object]] = {
             "owner": self._trials.view,
             "line": self._announcer.narrator.view,

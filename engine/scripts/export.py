@@ -51,6 +51,7 @@ class _Writer:
         self._revealed = revealed_dice(story)
         self._unread: set[int] = set()
         self._ledger = story.last.ledger
+        self._lookup = story.lookup
         self._last_throw = 0
         self._throw_line = 0  # where that throw began
 
@@ -155,8 +156,8 @@ class _Writer:
                 return "anula"
             case events.PlayerChanged(player=player, change=change) if change in _PLAYER_VERBS:
                 return f"{_PLAYER_VERBS[change]} {self.names[player]}"
-            case events.TableChanged(change="reseated"):
-                return f"asientos {self.list_names(step.order)}"
+            case events.TableChanged(change="reseated") if whole := self._lookup(step.id):
+                return f"asientos {self.list_names([player.id for player in whole.game.seated])}"
             case events.SeatsSet(order=order):
                 return f"mesa {self.list_names(order)}"
         return None

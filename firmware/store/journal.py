@@ -14,11 +14,11 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
-from kinito.engine.codec import Json
+from kinito.engine.story import Skimmed
 from kinito.firmware.store import database
 from kinito.firmware.store.bookmark import Bookmark, read_bookmark, sync_bookmark, write_bookmark
 from kinito.firmware.store.inspection import check_whole, inspect
-from kinito.firmware.store.records import DamagedRecord, Entry, Row, outline, pack, row_of, unpack
+from kinito.firmware.store.records import DamagedRecord, Entry, Row, pack, row_of, skim, unpack
 from kinito.firmware.store.wreck import Wreck
 from kinito.firmware.worker import JOIN_SECONDS, Worker
 
@@ -123,9 +123,9 @@ class Journal:
         """A game's steps in order: all of them, or the latest few."""
         return list(self._read(unpack, self._newest_first(game, latest)))[::-1]
 
-    def outlines(self, game: int) -> Iterator[Json]:
-        """A game's steps as `records.outline` gives them, the newest first, and never all in memory."""
-        return self._read(outline, self._newest_first(game))
+    def outlines(self, game: int) -> Iterator[Skimmed]:
+        """A game's steps as `records.skim` gives them, the newest first, and never all in memory."""
+        return self._read(skim, self._newest_first(game))
 
     def games(self) -> list[Entry]:
         """The last step of each game, the newest game first."""

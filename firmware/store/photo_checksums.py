@@ -24,8 +24,8 @@ class PhotoChecksums:
             for path in self._folder.iterdir():
                 self._sums[path.stem] = path.suffix.removeprefix(".")
 
-    def names(self) -> list[str]:
-        return list(self._sums)
+    def knows(self, photo: Path) -> bool:
+        return photo.name in self._sums
 
     def keep(self, photo: Path, jpeg: bytes) -> None:
         """After the photo is written, so that a power cut between the two raises no alarm."""
@@ -40,9 +40,6 @@ class PhotoChecksums:
             with suppress(OSError):
                 (self._folder / f"{photo.name}.{checksum}").unlink()
 
-    def is_lost(self, photo: Path) -> bool:
-        if (checksum := self._sums.get(photo.name)) is None:
-            return False
-        with suppress(OSError):
-            return _checksum(photo.read_bytes()) != checksum
-        return True
+    def fits(self, photo: Path, content: bytes | None) -> bool:
+        checksum = self._sums.get(photo.name)
+        return checksum is None or (content is not None and _checksum(content) == checksum)

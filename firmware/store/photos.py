@@ -29,9 +29,8 @@ class Photos:
         self._sizes: dict[Key, int] = {}  # the oldest first
         self._checksums = PhotoChecksums(folder / "photo-checksums")
         self.has_lost_some = False
-        # There may be thousands. Start-up does not wait to count them, and nothing waits to check them.
+        # There may be thousands, so start-up does not wait to count them.
         self._counting = Worker.once("photo count", self._count)
-        self.checking = Worker.once("photo check", self._check)
 
     def _count(self) -> None:
         with self._lock:
@@ -41,19 +40,6 @@ class Photos:
             for key in sorted((int(name[1]), int(name[2])) for name in names if name):
                 with self._lock:
                     self._sizes[key] = self._path(key).stat().st_size
-
-    def _check(self) -> None:
-        """A loss is said once. What is left of a damaged photo is kept, since most of it may still show."""
-        self._counting.join()
-        with self._lock:
-            paths = [self._folder / name for name in self._checksums.names()]
-        # Only a suspect is read under the lock, in case it was being replaced: a verdict must not wait for the rest.
-        for path in filter(self._checksums.is_lost, paths):
-            with self._lock:
-                if self._checksums.is_lost(path):
-                    log.warning("%s is damaged or gone.", path)
-                    self._checksums.forget(path)
-                    self.has_lost_some = True
 
     def _path(self, key: Key) -> Path:
         return self._folder / f"{key[0]}-{key[1]}.jpg"
@@ -82,16 +68,26 @@ class Photos:
                 self._remove(key)
 
     def has(self, key: Key) -> bool:
+        """Or had: one that has gone is found out when it is read."""
         with suppress(OSError):
-            return bool(self._newest and self._newest[0] == key) or self._path(key).is_file()
+            is_newest = self._newest is not None and self._newest[0] == key
+            return is_newest or self._checksums.knows(self._path(key)) or self._path(key).is_file()
         return False
 
     def read(self, key: Key) -> bytes | None:
-        with self._lock, suppress(OSError):
+        """A loss is said once. What is left of a damaged photo is served, since most of it may still show."""
+        self._counting.join()
+        with self._lock:
             if self._newest and self._newest[0] == key:
                 return self._newest[1]
-            return self._path(key).read_bytes()
-        return None
+            path, jpeg = self._path(key), None
+            with suppress(OSError):
+                jpeg = path.read_bytes()
+            if not self._checksums.fits(path, jpeg):
+                log.warning("%s is damaged or gone.", path)
+                self._checksums.forget(path)
+                self.has_lost_some = True
+            return jpeg
 
     def delete_game(self, game: int) -> None:
         self._counting.join()

@@ -6,16 +6,25 @@ import zlib
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, TypedDict
 
-from kinito.engine.codec import Json, decode, encode
+import msgspec
+
+from kinito.engine.codec import decode, encode
 from kinito.engine.errors import KinitoError
 from kinito.engine.history import Step
+from kinito.engine.story import Skimmed
 
 # Quotes inside JSON text are escaped, so nothing that a player types can look like these.
 HEAD = re.compile(rb'\{"crc":"([0-9a-f]{8})","size":(\d{1,8}),"entry":')
 _IDS = re.compile(rb'\{"game":(\d+),.*?"step":\{"id":(\d+),')
-_JSON = json.JSONDecoder()
+
+
+class _SkimmedEntry(TypedDict):
+    step: Skimmed
+
+
+_SKIMMER = msgspec.json.Decoder(_SkimmedEntry)
 
 
 class DamagedRecord(KinitoError):
@@ -58,14 +67,9 @@ def unpack(record: object) -> Entry:
     return decode(Entry, json.loads(unseal(record)))
 
 
-def outline(record: object) -> Json:
-    """The step as plain JSON, less most of its game: only the fields from `round` to `question` are parsed."""
-    body = unseal(record)
-    head = body[body.index(b'"step":') + len(b'"step":') : body.index(b'"rules":{')]
-    start = body.index(b'"round":', body.index(b'"holder":'))
-    light = head + body[start : body.index(b',"table_rules":', start)] + body[body.rindex(b'},"base":') :]
-    step: Json = _JSON.raw_decode(light.decode())[0]
-    return step
+def skim(record: object) -> Skimmed:
+    """Passes over most of the step's game, which a long night repeats thousands of times."""
+    return _SKIMMER.decode(unseal(record))["step"]
 
 
 def row_of(record: object) -> Row:

@@ -81,12 +81,12 @@ class Desk:
 
     def rounds(self, game_id: int) -> Json | None:
         entry = self._table.keeper.entry
-        if entry and entry.game == game_id:
-            listed = list_rounds(entry.step.game)
-        else:
+        listed = list_rounds(entry.step.game) if entry and entry.game == game_id else None
+        if listed is None:
             with self._reading:
-                if (listed := self._rounds.get(game_id)) is None:
-                    return None
+                listed = self._rounds.get(game_id)
+        if listed is None:
+            return None
         rows = [row | {"photo": self._table.keeper.photo_address(game_id, row["throw"])} for row in listed["rounds"]]
         return listed | {"rounds": rows}
 

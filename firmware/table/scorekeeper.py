@@ -14,7 +14,8 @@ from kinito.engine.rule_files import rules_to_table
 from kinito.engine.rules import RuleSet
 from kinito.engine.seating import is_numbered
 from kinito.engine.state import Game
-from kinito.engine.story import Story
+from kinito.engine.story import LEDGERS_KEPT, Story
+from kinito.engine.text import fold
 from kinito.engine.totals import with_ledger
 from kinito.engine.view import public_view
 from kinito.firmware.store.journal import Journal
@@ -24,7 +25,6 @@ from kinito.firmware.table.refusals import refusal
 from kinito.firmware.table.stopwatch import Stopwatch
 
 _RECENT = 30
-_UNDOS_AT_HAND = 200
 
 Move = tuple[actions.Action, bytes | None]  # with the photo of the dice that it brings
 
@@ -174,9 +174,17 @@ class Scorekeeper:
         if self._last_named is None:
             return None
         game = self._last_named.step.game
-        players = [actions.Profile(p.name, p.colour, p.nicknames, p.alcohol_free, p.limit) for p in game.seated]
         chosen = {"rules": rules_to_table(game.rules), "unit": game.unit.value, "confessions": game.confessions}
-        return {"players": encode(players), **chosen}
+        return {"players": encode(self._regulars()), **chosen}
+
+    def regulars_to_seat(self) -> dict[str, actions.Profile]:
+        """By folded name: those of the last table who are not yet in this game."""
+        playing = {fold(player.name) for player in self.require_game().players}
+        return {name: profile for profile in self._regulars() if (name := fold(profile.name)) not in playing}
+
+    def _regulars(self) -> list[actions.Profile]:
+        players = self._last_named.step.game.seated if self._last_named else []
+        return [actions.Profile(p.name, p.colour, p.nicknames, p.alcohol_free, p.limit) for p in players]
 
     def _find_last_named(self) -> Entry | None:
         return max(filter(_has_names, self._journal.games()), key=lambda entry: entry.step.id, default=None)
@@ -210,7 +218,7 @@ class Scorekeeper:
     def find_step(self, step_id: int) -> Step | None:
         entry = self._journal.find(step_id)
         if entry is None or step_id not in self._ledgers:
-            return entry and self._whole(entry).step
+            return self._whole(entry).step if entry else None
         if entry.step.game.ledger is self._ledgers[step_id]:
             return entry.step
         return replace(entry.step, game=with_ledger(entry.step.game, self._ledgers[step_id]))
@@ -219,8 +227,7 @@ class Scorekeeper:
         """With its ledger, and with those of the steps before it at hand."""
         self._is_partial = self._journal.is_salvaging
         story = self.story(entry)
-        latest = deque(zip((step.id for step in story.steps), story.ledgers(), strict=True), maxlen=_UNDOS_AT_HAND)
-        self._ledgers |= dict(latest)
+        self._ledgers |= story.latest_ledgers
         return replace(entry, step=replace(entry.step, game=story.last))
 
     def _ending(self) -> list[Entry]:
@@ -240,7 +247,7 @@ class Scorekeeper:
     def _advance(self, entry: Entry) -> None:
         self._entry = self._last_played = entry
         self._ledgers[entry.step.id] = entry.step.game.ledger
-        while len(self._ledgers) > 2 * _UNDOS_AT_HAND:
+        while len(self._ledgers) > 2 * LEDGERS_KEPT:
             del self._ledgers[next(iter(self._ledgers))]
         self._recent.extend(_public_events(entry.step))
         if _has_names(entry):
@@ -248,7 +255,9 @@ class Scorekeeper:
 
 
 def _has_names(entry: Entry) -> bool:
-    return not all(map(is_numbered, entry.step.game.seated))
+    """While a game's seats are being named one by one, the table before it stays on offer."""
+    named = [not is_numbered(player) for player in entry.step.game.seated]
+    return any(named) if entry.step.game.ended else all(named)
 
 
 def _public_events(step: Step) -> list[Json]:

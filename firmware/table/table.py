@@ -16,6 +16,7 @@ from kinito.engine.history import Step
 from kinito.engine.refusals import Reason, Refused
 from kinito.engine.rules import RuleSet
 from kinito.engine.state import Game
+from kinito.engine.text import fold
 from kinito.firmware.health import Health, Part, Status
 from kinito.firmware.news import News, Played, Published, Subscriber
 from kinito.firmware.notices import Kind, Notice
@@ -69,7 +70,7 @@ class Table:
         if isinstance(action, actions.Show) and self.dice_are_stale and before.thrown and not before.duel:
             self.apply(actions.Throw(continues=True))
         try:
-            step = self.keeper.apply(self._as_watched(action), photo)
+            step = self.keeper.apply(self._completed(action), photo)
         except Refused as refusal:
             if refusal.reason == Reason.NO_SPECIAL:
                 self.expose(actions.Expose(events.Known.NO_SPECIAL))
@@ -83,14 +84,19 @@ class Table:
         """The cup returns to a state that stands and plays these instead: all of it at once, or, if refused, none."""
         before = self.keeper.require_game()
         paired = (move if isinstance(move, tuple) else (move, None) for move in moves)
-        batch = [(actions.Revise(back_to), None), *((self._as_watched(action), photo) for action, photo in paired)]
+        batch = [(actions.Revise(back_to), None), *((self._completed(action), photo) for action, photo in paired)]
         steps = self.keeper.apply_all(batch)
         for step in steps:
             self._took(step, before)
             before = step.game
         return steps
 
-    def _as_watched(self, action: actions.Action) -> actions.Action:
+    def _completed(self, action: actions.Action) -> actions.Action:
+        """With what only the table knows."""
+        if isinstance(action, actions.SetSeats):
+            known = self.keeper.regulars_to_seat()
+            seats = (replace(seat, profile=seat.profile or known.get(fold(seat.name))) for seat in action.seats)
+            return actions.SetSeats(tuple(seats))
         is_blind = self.dice_are_stale or self.sitting.paused or not self.health.works(Part.CAMERA)
         return replace(action, unwatched=True) if isinstance(action, actions.MakeClaim) and is_blind else action
 

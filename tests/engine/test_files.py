@@ -6,7 +6,7 @@ from kinito.engine.files.text import read_text
 TEXTS = ["jugadores €5, Øy\n", 'password = "x$%&/()=?¿¡~^*«x»+#@|<>"', "jugadores José, Iñaki", "AB23CD\n", ""]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_short_and_odd_files_read_as_they_were_written(tmp_path, encoding):
     for text in TEXTS:
         (tmp_path / "file").write_bytes(text.encode(encoding))
@@ -21,5 +21,12 @@ def test_a_file_that_two_editors_have_saved_still_opens(tmp_path, data):
 
 def test_a_binary_file_is_named_as_such(tmp_path):
     (tmp_path / "file").write_bytes(bytes(range(256)) + bytes(7))
+    with pytest.raises(KinitoError, match="not a text file"):
+        read_text(tmp_path / "file")
+
+
+@pytest.mark.parametrize("data", ["jugadores".encode("utf-16-le"), "Ana".encode("utf-32"), "Ana".encode("utf-16")[:-1]])
+def test_a_file_that_cannot_be_decoded_is_refused_and_never_misread(tmp_path, data):
+    (tmp_path / "file").write_bytes(data)
     with pytest.raises(KinitoError, match="not a text file"):
         read_text(tmp_path / "file")

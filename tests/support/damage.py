@@ -109,7 +109,7 @@ class Night:
         return _outcome(settings != self.settings, mishaps)
 
     def _check_photos(self, name, content):
-        (photos := Photos(self.folder)).checking.join(60)
+        photos = Photos(self.folder)
         photo = self.folder / next(other for other in self.files if other.startswith("photos/"))
         key = tuple(map(int, photo.stem.split("-")))
         assert photos.read(key) == (photo.read_bytes() if photo.exists() else None)

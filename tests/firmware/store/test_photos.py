@@ -1,3 +1,4 @@
+from itertools import product
 from pathlib import Path
 
 import pytest
@@ -10,8 +11,9 @@ JPEG = b"\xff\xd8 a photo" * 50
 
 
 def has_lost_some(data):
-    (photos := Photos(data)).checking.join(30)
-    assert not photos.checking.running
+    photos = Photos(data)
+    for key in product((1, 2, 3), (1, 2)):
+        photos.read(key)
     return photos.has_lost_some
 
 
@@ -25,13 +27,14 @@ def keep(photos, key, jpeg=JPEG):
     [Path.unlink, lambda path: path.write_bytes(JPEG[:100]), lambda path: path.write_bytes(flipped(JPEG, 300))],
     ids=["gone", "cut", "a flipped bit"],
 )
-def test_the_phones_are_told_once_of_a_lost_photo(tmp_path, damage):
+def test_the_phones_are_told_once_of_a_lost_photo_when_it_is_asked_for(tmp_path, damage):
     with Bench(tmp_path) as bench:
         play_rounds(bench, 2, JPEG)
     damage(tmp_path / "photos" / "1-1.jpg")
     for storage in ({"status": "warning", "reason": "photo_lost"}, {"status": "ok", "reason": None}):
         with Bench(tmp_path, names=None) as bench:
-            bench.table.photos.checking.join(30)
+            assert bench.view["health"]["storage"]["status"] == "ok"
+            bench.photo(1, 1)
             assert bench.tap("quiet", on=False) is None
             assert (bench.view["health"]["storage"], bench.photo(1, 2)) == (storage, JPEG)
 
