@@ -113,10 +113,11 @@ def move_drink(game: Game, action: MoveDrink) -> Events:
 def _follow(game: Game, before: Ledger, answered: Round | None = None) -> Events:
     """The turn, where the ledger has moved it, and the score."""
     course, was = game.ledger.course, before.course
-    if course.holder.player != was.holder.player:
+    if course.holder != was.holder and (course.holder.sure or course.holder.player != was.holder.player):
         game.holder = course.holder.player
-    if game.standing and course.claimant and was.claimant and course.claimant.player != was.claimant.player:
-        game.standing = replace(game.standing, by=course.claimant.player)
+    last, last_was = course.claimant, was.claimant
+    if game.standing and last and last_was and last != last_was and (last.sure or last.player != last_was.player):
+        game.standing = replace(game.standing, by=last.player)
     if game.standing and game.standing.by == game.holder:
         game.standing = replace(game.standing, by=game.seat_after(game.holder, -1))
     is_counted_again = course is not was and course.holder.sure and (not course.claimant or course.claimant.sure)

@@ -83,7 +83,7 @@ def apply(game: Game, action: actions.Action) -> tuple[Game, tuple[Event, ...]]:
     after = copy(game)
     events = _written(after, _HANDLERS[type(action)](after, action))
     totals.bring_up_to_date(after, game.ledger, events)
-    if after.untold and after.round > game.round:
+    if after.confessions and after.round > game.round:
         events += tuple(confessions.tell_a_bluff(after))
     return after, events
 

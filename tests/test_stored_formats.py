@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from collections import Counter
 
 import pytest
 
@@ -99,8 +100,29 @@ def test_the_journal_with_open_verdicts_and_every_action_and_event_of_its_releas
     assert len({step.action.tag for step in steps}) == 36
     assert len({event.tag for step in steps for event in step.events}) == 27
     then, now = json.loads((LATER / "summary.json").read_text()), later_journal.summary(1)
-    for key in ("drinks", "rounds", "voided", "seconds", "unheard_claims", "open_verdicts"):
+    for key in ("drinks", "rounds", "voided", "seconds", "unheard_claims", "open_verdicts", "longest_duels"):
         assert now[key] == then[key]
     score = {player["name"]: player["drinks"] for player in then["ranking"]}
     assert {player["name"]: player["drinks"] for player in now["ranking"]} == score
     assert play_script(later_journal.script(1)).as_json()["drinks"] == score
+
+
+def test_its_open_rounds_are_all_back_and_can_be_put_right(later_journal):
+    """That release showed only the latest 20 of these 22."""
+    game = later_journal.game
+    assert [verdict["round"] for verdict in game["open_verdicts"]] == list(range(1, 23))
+    assert game["debts"] == [{"round": 23, "effect": "manda", "player": None}]
+    assert [later_journal.tap("name_drinker", player=2, round=1), later_journal.tap("lift")] == [None, None]
+    assert drinks(later_journal.game) == {"Bea": 1}
+
+
+@pytest.mark.parametrize("sample", ["journal", "later_journal"])
+def test_an_old_games_drinks_can_be_moved(sample, request):
+    bench = request.getfixturevalue(sample)
+    assert bench.tap("open_game", game=1) is None
+    score = Counter(drinks(bench.game))
+    row = next(row for row in bench.rounds(1)["rounds"] if row["drinker"])
+    was, now = (next(p for p in bench.game["players"] if (p["id"] == row["drinker"]) is same) for same in (True, False))
+    assert bench.tap("name_drinker", player=now["id"], round=row["round"]) is None
+    expected = score - Counter({was["name"]: row["drinks"]}) + Counter({now["name"]: row["drinks"]})
+    assert drinks(bench.game) == expected == +Counter(play_script(bench.script(1)).as_json()["drinks"])

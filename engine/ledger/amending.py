@@ -131,12 +131,14 @@ def judged_again(ledger: Ledger, event: events.Verdict | events.OpenVerdict, on_
     now = played._replace(dice=event.dice, worth=event.worth, truth=event.truth, on_holder=on_holder)
     if on_holder == played.on_holder:
         return ledger.with_round(now)
-    now = now._replace(overturned=True, likely=())
+    course = ledger.course
+    is_in_time = course.number == now.number + 1 and not course.begun
+    now = now._replace(overturned=True, other_opened=not (is_in_time or played.other_opened), likely=())
     # A person who named the other party had already put the drink right.
     if played.player and not (played.word is Word.PERSON and played.player == now.hand.player):
         inference = played.inference and Inference(names.other, played.player, played.inference.claimants)
         now = now._replace(player=names.other, word=played.word if names.other else Word.UNKNOWN, inference=inference)
-    ledger, course, opener = ledger.with_round(now), ledger.course, now.player or now.hand.player
-    if course.number == now.number + 1 and not course.begun and opener in ledger.circle.present:
+    ledger, opener = ledger.with_round(now), now.player or now.hand.player
+    if is_in_time and opener in ledger.circle.present:
         return ledger._replace(course=course._replace(opener=opener, holder=Hand(opener, 0, course.holder.sure)))
     return ledger

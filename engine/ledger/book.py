@@ -11,7 +11,7 @@ from kinito.engine.ledger.entries import Circle, Course, Debt, Hand, LooseDrink,
 from kinito.engine.ledger.naming import Attribution, attribute
 from kinito.engine.rules import Effect
 
-_VOIDS_CROSSED = 8  # in looking for who should have opened a round
+_ROUNDS_CROSSED = 8  # in looking for who should have opened a round
 
 
 class Serving(NamedTuple):
@@ -60,12 +60,9 @@ class Ledger(NamedTuple):
         if before is None:
             return self.first_opener if played.number == 1 else None
         player = before.player if before.is_firm else None
-        if (
-            before.kind is Result.VOID
-            and depth < _VOIDS_CROSSED
-            and (void := self.attribution(before.number, depth + 1))
-        ):
-            player = void.player
+        if before.kind is Result.VOID or (player and before.other_opened):
+            names = self.attribution(before.number, depth + 1) if depth < _ROUNDS_CROSSED else None
+            player = (names.other if before.other_opened else names.player) if names else None
         return played.circle.after(player) if player and player not in played.circle.present else player
 
     def debtor(self, debt: Debt) -> int | None:

@@ -61,6 +61,7 @@ class Hand(NamedTuple):
     player: int
     stretch: int = 0
     sure: bool = True
+    named: bool = False  # a kinito was sent to them by name, which no miscount can spoil
 
 
 class Said(NamedTuple):
@@ -79,6 +80,7 @@ class Course(NamedTuple):
     said: tuple[Said, ...] = ()
     stretches: int = 0
     begun: bool = False
+    has_answered: bool = False  # the duellist has thrown since the kinito came
     anchored: bool = False  # the opener does not follow from the round before
     doubted: bool = False
     told: bool = False  # a person has placed the cup, and it has not moved since
@@ -92,7 +94,7 @@ class Course(NamedTuple):
         """With no sure name in that stretch, or in any."""
 
         def unsure(hand: Hand) -> Hand:
-            return hand._replace(sure=False) if stretch in (None, hand.stretch) else hand
+            return hand._replace(sure=False) if stretch in (None, hand.stretch) and not hand.named else hand
 
         said = tuple(one._replace(by=unsure(one.by)) for one in self.said)
         return self._replace(holder=unsure(self.holder), claimant=self.claimant and unsure(self.claimant), said=said)
@@ -134,6 +136,7 @@ class Round(NamedTuple):
     disturbed: bool = False
     misread: Dice | None = None
     overturned: bool = False  # by corrected dice
+    other_opened: bool = False  # the next round, which had begun by then
     effect: Effect | None = None
     text: str = ""
     face: int | None = None

@@ -5,35 +5,43 @@ from kinito.engine.ledger.entries import Circle, Course, Hand, Said
 
 
 def claimed(course: Course, circle: Circle, event: events.Claimed) -> Course:
-    by = course.holder
-    if by.sure and by.player != event.player:  # a damaged journal has lost the steps between
-        course = course._replace(stretches=course.stretches + 1)
-        by = Hand(event.player, course.stretches)
+    by, rival, stretches = course.holder, course.claimant, course.stretches
+    if event.unsure and by.sure and not by.named:
+        by = by._replace(sure=False)
+    elif by.sure and not event.unsure and by.player != event.player:  # a damaged journal has lost the steps between
+        by = Hand(event.player, stretches := stretches + 1)
+    likely: tuple[int, ...] = ()
+    if course.in_duel and rival and (not event.named or (rival.sure and event.to == rival.player)):
+        receiver = rival
+    elif event.named or (event.claim.is_kinito and event.to != circle.after(event.player)):
+        receiver = Hand(event.to, stretches := stretches + 1, named=True)
+    else:
+        receiver, likely = _next(by, circle, event.to), tuple(map(circle.after, course.likely))
     said = (*course.said, Said(by, event.claim, event.throw))
-    if course.in_duel and (rival := course.claimant) and (not event.named or (rival.sure and event.to == rival.player)):
-        return course._replace(holder=rival._replace(player=event.to), claimant=by, said=said, told=False, likely=())
-    if event.named or (event.claim.is_kinito and event.to != circle.after(event.player)):
-        stretch = course.stretches + 1
-        receiver = Hand(event.to, stretch)
-        return course._replace(holder=receiver, claimant=by, said=said, stretches=stretch, told=False, likely=())
-    likely = tuple(map(circle.after, course.likely))
     return course._replace(
-        holder=Hand(event.to, by.stretch, by.sure), claimant=by, said=said, told=False, likely=likely
+        holder=receiver, claimant=by, said=said, stretches=stretches, has_answered=False, told=False, likely=likely
     )
+
+
+def _next(hand: Hand, circle: Circle, to: int) -> Hand:
+    """In doubt the game may have changed its guess, and a stretch must still be counted seat by seat."""
+    return Hand(to if hand.sure else circle.after(hand.player), hand.stretch, hand.sure)
 
 
 def passed_unheard(course: Course, circle: Circle, to: int) -> Course:
     by, likely = course.holder, tuple(map(circle.after, course.likely))
     said = (*course.said, Said(by, None, None))
-    return course._replace(holder=by._replace(player=to), claimant=by, said=said, told=False, likely=likely)
+    return course._replace(holder=_next(by, circle, to), claimant=by, said=said, told=False, likely=likely)
 
 
 def returned_in_the_open(course: Course) -> Course:
-    return course._replace(holder=course.claimant or course.holder, claimant=course.holder, told=False, likely=())
+    rival = course.claimant or course.holder
+    return course._replace(holder=rival, claimant=course.holder, has_answered=False, told=False, likely=())
 
 
 def redirected(course: Course, to: int) -> Course:
-    return course._replace(holder=Hand(to, course.stretches + 1), stretches=course.stretches + 1, likely=())
+    stretch = course.stretches + 1
+    return course._replace(holder=Hand(to, stretch, named=True), stretches=stretch, told=False, likely=())
 
 
 def placed(course: Course, holder: int, claimant: int | None, sure: bool) -> Course:
@@ -44,8 +52,9 @@ def placed(course: Course, holder: int, claimant: int | None, sure: bool) -> Cou
     last = course.claimant
     is_same = holder == course.holder.player and (last is None or claimant in (None, last.player))
     if is_same:
-        last = last and last._replace(sure=sure)
-        return course._replace(holder=course.holder._replace(sure=sure), claimant=last, doubted=not sure)
+        last = last and last._replace(sure=sure or last.named)
+        hand = course.holder._replace(sure=sure or course.holder.named)
+        return course._replace(holder=hand, claimant=last, doubted=not sure)
     stretch, said = course.stretches + 1, course.said
     if last and claimant and claimant != last.player:
         last = Hand(claimant, stretch, sure)

@@ -20,7 +20,10 @@ def write(ledger: Ledger, event: events.Event, second: int = 0) -> Ledger:
 
 
 def _thrown(ledger: Ledger, _: events.Thrown) -> Ledger:
-    return ledger if ledger.course.begun else ledger._replace(course=ledger.course._replace(begun=True))
+    course = ledger.course
+    if course.begun and not course.in_duel:
+        return ledger
+    return ledger._replace(course=course._replace(begun=True, has_answered=course.in_duel))
 
 
 def _claimed(ledger: Ledger, event: events.Claimed) -> Ledger:
@@ -38,9 +41,7 @@ def _kinito_sent(ledger: Ledger, event: events.KinitoSent) -> Ledger:
         course = turning.returned_in_the_open(latest.course) if latest.on_holder else latest.course
         course = turning.placed(course, event.to, event.player, sure=not event.unsure)
         return ledger._replace(course=course, rounds=ledger.rounds[:-1])
-    if course.holder.player == event.to:
-        return ledger
-    return ledger._replace(course=turning.returned_in_the_open(course))
+    return ledger._replace(course=turning.returned_in_the_open(course)) if course.has_answered else ledger
 
 
 def _redirected(ledger: Ledger, event: events.Redirected) -> Ledger:
@@ -53,6 +54,10 @@ def _close(ledger: Ledger, played: Round, opener: Hand) -> Ledger:
     return ledger._replace(course=course, rounds=(*ledger.rounds, played), entries=ledger.entries + 1)
 
 
+def _as_judged(hand: Hand | None, player: int) -> Hand:
+    return hand if hand and hand.sure and hand.player == player else Hand(player, hand.stretch if hand else 0)
+
+
 def _judged(ledger: Ledger, event: events.Verdict | events.OpenVerdict, second: int) -> Ledger:
     course, on_holder = ledger.course, not (event.truth is False and event.ending in _ON_THE_CLAIMANT)
     if isinstance(event, events.OpenVerdict) and event.origin is events.Origin.RULETA:
@@ -62,8 +67,7 @@ def _judged(ledger: Ledger, event: events.Verdict | events.OpenVerdict, second: 
     if event.round < course.number:
         return amending.judged_again(ledger, event, on_holder)
     if isinstance(event, events.Verdict):
-        holder = Hand(event.rival, course.holder.stretch)
-        claimant = Hand(event.claimant, course.claimant.stretch if course.claimant else holder.stretch)
+        holder, claimant = _as_judged(course.holder, event.rival), _as_judged(course.claimant, event.claimant)
         course = course._replace(holder=holder, claimant=claimant)
         player, word, origin, disturbed = event.loser, Word.CUP, None, event.disturbed
     else:
@@ -96,7 +100,9 @@ def _voided(ledger: Ledger, _: events.Voided, second: int) -> Ledger:
 
 
 def _special_shown(ledger: Ledger, event: events.SpecialShown, second: int) -> Ledger:
-    holder = Hand(event.player, ledger.course.holder.stretch, not event.unsure)
+    holder = (
+        ledger.course.holder._replace(sure=False) if event.unsure else _as_judged(ledger.course.holder, event.player)
+    )
     course = ledger.course._replace(holder=holder)
     player, word = (None, Word.UNKNOWN) if event.unsure else (event.player, Word.CUP)
     played = Round(course, ledger.circle, Result.SPECIAL, ledger.entries, second, player, word, likely=course.likely)

@@ -41,6 +41,7 @@ class Journal:
     def __init__(self, folder: Path) -> None:
         self.path = folder / "journal.sqlite3"
         self.recovered = False
+        self.salvages = 0  # finished ones: each may have brought back old steps
         self.trouble = ""
         self._lock = threading.RLock()
         self._connection: sqlite3.Connection | None = None
@@ -269,6 +270,7 @@ class Journal:
         wreck.advance()
         if wreck.is_read:
             wreck.finish()
+            self.salvages += 1
             self._wrecks.remove(wreck)
         return True
 

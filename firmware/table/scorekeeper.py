@@ -34,7 +34,7 @@ class Scorekeeper:
         self._journal, self._photos, self._stopwatch = journal, photos, Stopwatch(clock)
         self._entry: Entry | None = None
         self._ledgers: dict[int, Ledger] = {}  # after the game's latest steps, since the journal holds none
-        self._is_partial = False  # they were made while the journal was being salvaged
+        self._salvages = 0  # of the journal, when they were made
         self._recent: deque[Json] = deque(maxlen=_RECENT)
         self._last_played = latest = journal.resumable
         self._last_named = latest if latest and _has_names(latest) else self._find_last_named()
@@ -106,8 +106,8 @@ class Scorekeeper:
 
     def maintain(self) -> None:
         """Takes in the older rounds, once a damaged journal has given them up."""
-        if self._entry and self._is_partial and not self._journal.is_salvaging:
-            self._entry = self._last_played = self._whole(self._entry)
+        if self._entry and self._salvages != self._journal.salvages:
+            self._take_up_ledger(self._entry)
 
     def expose(self, action: actions.Expose) -> Step | None:
         """There is no step for what the table already knew."""
@@ -225,7 +225,6 @@ class Scorekeeper:
 
     def _whole(self, entry: Entry) -> Entry:
         """With its ledger, and with those of the steps before it at hand."""
-        self._is_partial = self._journal.is_salvaging
         story = self.story(entry)
         self._ledgers |= story.latest_ledgers
         return replace(entry, step=replace(entry.step, game=story.last))
@@ -236,9 +235,12 @@ class Scorekeeper:
             self._unexposed.add(self._entry.game)
         return [self._follow(actions.End())] if self.game and not self.game.ended else []
 
-    def _take_up(self, entry: Entry) -> None:
-        self._ledgers.clear()
+    def _take_up_ledger(self, entry: Entry) -> None:
+        self._ledgers, self._salvages = {}, self._journal.salvages
         self._entry = self._last_played = self._whole(entry)
+
+    def _take_up(self, entry: Entry) -> None:
+        self._take_up_ledger(entry)
         self._stopwatch.set(entry.step.second)
         self._recent.clear()
         for earlier in self._journal.entries(entry.game, latest=_RECENT):

@@ -14,7 +14,7 @@ from unittest.mock import patch
 
 import pytest
 
-from kinito.engine import questions, view
+from kinito.engine import confessions, questions, view
 from kinito.engine.dice import THROWS, is_pair
 from kinito.engine.events import Revealed
 from kinito.engine.rule_files import rules_as_changes
@@ -45,6 +45,7 @@ TAPS = (
     {"type": "throw", "after_pair": True},
     {"type": "give_turn", "player": 3},
     {"type": "ruleta", "face": 2},
+    {"type": "own_up"},
     {"type": "undo"},
 )
 
@@ -132,6 +133,9 @@ def first_game(random, onlooker):
             for event in bench.table.journal.find(step).step.events:
                 if isinstance(event, Revealed):
                     learnt[event.throw].add("all")
+        if keeper.game.confessions:  # what a confession has weighed, of which an undo must then warn
+            for throw in keeper.game.memory.seen:
+                learnt[throw].add("all")
     return moves, throws, learnt
 
 
@@ -161,10 +165,11 @@ def finish(onlooker, confessing):
 def pair_of_games(tmp_path, caplog, monkeypatch):
     caplog.set_level(logging.DEBUG, "kinito")
 
-    def play(seed):
+    def play(seed, confessions=False):
         random, confessing = Random(seed), seed % 4 == 3
         rules = random_rules(random)
-        with Bench(tmp_path / f"a{seed}", rules=rules_as_changes(rules)) as bench, wired_board() as board:
+        chosen = {"rules": rules_as_changes(rules), "confessions": confessions}
+        with Bench(tmp_path / f"a{seed}", **chosen) as bench, wired_board() as board:
             onlooker = Onlooker(bench, board, caplog)
             moves, throws, learnt = first_game(random, onlooker)
             if confessing:
@@ -177,7 +182,7 @@ def pair_of_games(tmp_path, caplog, monkeypatch):
         for number, made in throws.items():
             facts = {fact for throw in made for fact in learnt[throw]}
             other_moves[number] = with_other_dice(random, moves[number], facts, rules)
-        with Bench(tmp_path / f"b{seed}", rules=rules_as_changes(rules)) as bench, wired_board() as board:
+        with Bench(tmp_path / f"b{seed}", **chosen) as bench, wired_board() as board:
             onlooker = Onlooker(bench, board, caplog)
             for move in other_moves:
                 onlooker.play(move)
@@ -195,6 +200,16 @@ def test_games_that_differ_only_in_hidden_dice_look_the_same(pair_of_games):
     assert changed_throws > 60
 
 
+def test_confessions_in_mid_game_tell_nothing_of_other_dice(pair_of_games, monkeypatch):
+    monkeypatch.setattr(confessions, "ROUNDS_BETWEEN_CONFESSIONS", 2)
+    changed_throws = told = 0
+    for seed in range(int(os.environ.get("SECRECY_PAIRS", 4))):
+        one, other, changed = pair_of_games(seed, confessions=True)
+        changed_throws, told = changed_throws + changed, told + (b"bluff_told" in repr(one).encode())
+        assert next((pair for pair in zip(one, other, strict=True) if pair[0] != pair[1]), None) is None, seed
+    assert changed_throws > 10 and told
+
+
 def has_a_pair(game):
     return bool(game.cup and game.cup.dice and is_pair(game.cup.dice))
 
@@ -204,7 +219,7 @@ def leak_in_the_view(monkeypatch):
 
 
 def tell_subscribers_the_dice(monkeypatch):
-    monkeypatch.setattr(Table, "_tell_step", lambda table, step: table.tell(Played(step.id, step.events, step.game)))
+    monkeypatch.setattr(Table, "_tell_step", lambda at, step, *_: at.tell(Played(step.id, step.events, step.game)))
 
 
 def leak_in_the_chirp(monkeypatch):
@@ -268,6 +283,11 @@ ODD_MOVES = [
     *TAPS,
     *({"type": kind} for kind in ("dismiss", "give_up", "keep_playing", "calibrate")),
     *({"type": kind, "player": 3} for kind in ("breach", "leave", "away", "back", "race_tap", "name_drinker")),
+    *({"type": kind, "player": 3} for kind in ("fine", "name_shower")),
+    {"type": "move_rounds", "first": 1, "last": 1, "seats": 1},
+    {"type": "move_drink", "drink": 1, "player": None},
+    {"type": "announcer", "says": "verdicts"},
+    {"type": "forget_rules", "name": "La peña"},
     {"type": "redirect", "target": 4},
     {"type": "hand_out", "to": [1, 1, 1]},
     {"type": "set_rule", "text": "de pie"},

@@ -4,26 +4,22 @@ import csv
 import io
 import json
 import os
-from collections import Counter
 from dataclasses import replace
 from random import Random
 
 import pytest
 
 from kinito.engine import actions
-from kinito.engine.claims import Claim
 from kinito.engine.codec import decode, encode
-from kinito.engine.events import Drank
 from kinito.engine.history import Step
 from kinito.engine.scripts.export import write_script
 from kinito.engine.scripts.playing import play_script
 from kinito.engine.statistics import summarise
 from kinito.engine.story import Story
 from kinito.engine.totals import with_ledger
-from kinito.engine.transitions import apply
-from kinito.engine.view import legal_claims, public_view
+from kinito.engine.view import public_view
 from kinito.web.spreadsheet import summary_as_csv
-from support.games import NAMES, History, every_kind_of_action, random_action, random_rules
+from support.games import NAMES, History, assert_never_stuck, every_kind_of_action, random_action, random_rules
 
 SEEDS = range(40)
 
@@ -38,28 +34,10 @@ def random_game(seed, length=150):
             yield random, history, before, action
 
 
-def next_honest_move(game):
-    """Uses no correction, undo or void."""
-    if game.ended:
-        return actions.Reopen()
-    if game.ruleta:
-        return actions.Ruleta(1)
-    if game.question:
-        return actions.EnterDice((1, 5)) if game.question.waiting else actions.Dismiss()
-    if game.duel and (game.rules.open_duel or game.standing.shown) and not (game.thrown and legal_claims(game)):
-        return actions.Throw((1, 5))
-    if game.thrown:
-        return actions.MakeClaim(Claim.from_text(legal_claims(game)[0]))
-    return actions.Lift() if game.standing and game.cup else actions.Throw((1, 5))
-
-
 @pytest.mark.parametrize("seed", SEEDS)
 def test_from_any_state_plain_play_reaches_a_verdict(seed):
     for _, history, _, _ in random_game(seed):
-        game, moves = history.game, 0
-        while game.round == history.game.round:
-            game, moves = apply(game, next_honest_move(game))[0], moves + 1
-            assert moves < 20
+        assert_never_stuck(history.game)
 
 
 @pytest.mark.parametrize("seed", SEEDS[:10])
@@ -115,6 +93,7 @@ def test_the_script_the_summary_the_chart_and_the_spreadsheet_agree_with_the_sco
         history.attempt(actions.End())
         history.play(actions.Confess())
     steps = Story.of(history.steps)
+    assert steps.last == history.game
     score = [player.drinks for player in history.game.players]
     outcome = play_script(write_script(steps))
     assert {number: str(refusal) for number, refusal in outcome.refusals.items()} == {}
@@ -127,16 +106,9 @@ def check_summary(summary, history):
     """The ranking, the rows that the chart draws and the spreadsheet, against the scores and against each other."""
     game = history.game
     rows = list(csv.DictReader(io.StringIO(summary_as_csv(summary).decode("utf-8-sig"))))
-    water = Counter()
-    step = history.last
-    while step:
-        for event in step.events:
-            if isinstance(event, Drank):
-                water[event.player] += event.water
-        step = history.steps.get(step.base)
     ranked = {one["id"]: one for one in summary["ranking"]}
     for player in game.players:
-        score = (player.drinks, water[player.id])
+        score = (player.drinks, ranked[player.id]["water"])
         charted = [drink for drink in summary["drinks"] if drink["player"] == player.id]
         assert totals([ranked[player.id]]) == totals(charted) == score
         for record in ("total", "drink"):

@@ -119,17 +119,20 @@ class Night:
 
     def _resume(self, name, content):
         with Bench(self.folder, names=None) as bench:
-            assert bench.game == self.game, "another game resumed"
+            assert _less_its_history(bench.game) == _less_its_history(self.game), "another game resumed"
             journal = bench.table.journal
             for _ in range(2):  # for the check, and then for the salvage
                 journal.wait(60)
                 journal.maintain()
+            bench.run(5)
+            resumed = bench.game
             assert bench.tap("throw", state=journal.last_id) is None and journal.is_saving
             warning, state = bench.view["health"]["storage"]["reason"], bench.view["state"]
         kept = stored_steps(self.folder)
         del kept[state]
         assert kept.items() <= self.steps.items(), "a step was changed, or a deleted one came back"
         assert self._whole(name, content) <= kept.keys(), "a whole step was dropped"
+        assert kept != self.steps or resumed == self.game, "the salvaged rounds were not taken in"
         assert state > self.state, "a state id repeats"
         assert warning == "recovered" or (kept, warning) == (self.steps, None), "steps were lost in silence"
         return _outcome(kept != self.steps, warning)
@@ -140,6 +143,10 @@ class Night:
             data = (content or b"") if name == damaged else self.files[name][0]
             whole |= {key for key in places for at in places[key] if data.startswith(self.steps[key], at)}
         return whole
+
+
+def _less_its_history(game):
+    return {key: value for key, value in game.items() if key not in ("last_round", "can")}
 
 
 def _outcome(is_lost, is_said):

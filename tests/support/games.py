@@ -8,6 +8,7 @@ from kinito.engine.dice import RUNGS, THROWS
 from kinito.engine.history import first_step, next_step
 from kinito.engine.rule_files import SHIPPED, rules_from_table
 from kinito.engine.scripts.lines import parse_line
+from kinito.engine.transitions import apply
 from kinito.engine.view import legal_claims
 
 NAMES = ("Ana", "Bea", "Caro", "Dani")
@@ -38,9 +39,11 @@ def drinks(view):
 class History:
     """A game in memory, played by actions."""
 
-    def __init__(self, rules="sumas", names=NAMES, first_id=0):
+    def __init__(self, rules="sumas", names=NAMES, first_id=0, confessions=False):
         rules = load_rules(rules) if isinstance(rules, str) else rules
-        self.last = first_step(first_id, rules, actions.Start(tuple(map(actions.Profile, names))))
+        self.last = first_step(
+            first_id, rules, actions.Start(tuple(map(actions.Profile, names)), confessions=confessions)
+        )
         self.steps, self._ids = {first_id: self.last}, count(first_id + 1)
 
     @property
@@ -164,3 +167,26 @@ def every_kind_of_action(random, game):
 def random_action(random, game):
     choices = every_kind_of_action(random, game)
     return random.choices(list(choices), list(choices.values()))[0]
+
+
+def next_honest_move(game):
+    """Uses no correction, undo or void."""
+    if game.ended:
+        return actions.Reopen()
+    if game.ruleta:
+        return actions.Ruleta(1)
+    if game.question:
+        return actions.EnterDice((1, 5)) if game.question.waiting else actions.Dismiss()
+    if game.duel and (game.rules.open_duel or game.standing.shown) and not (game.thrown and legal_claims(game)):
+        return actions.Throw((1, 5))
+    if game.thrown:
+        return actions.MakeClaim(Claim.from_text(legal_claims(game)[0]))
+    return actions.Lift() if game.standing and game.cup else actions.Throw((1, 5))
+
+
+def assert_never_stuck(game):
+    number = game.round
+    for _ in range(20):
+        if (game := apply(game, next_honest_move(game))[0]).round != number:
+            return
+    raise AssertionError("plain play does not end this round")

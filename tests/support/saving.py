@@ -14,7 +14,7 @@ SAVED_AS = {
     "crlf": lambda text: text.replace("\n", "\r\n").encode(),
     "cr": lambda text: text.replace("\n", "\r").encode(),
     "utf-16": lambda text: text.encode("utf-16"),
-    "utf-16 with no mark": lambda text: text.encode("utf-16-be"),
+    "utf-16, high byte first": lambda text: f"\ufeff{text}".encode("utf-16-be"),
     "windows-1252": lambda text: text.encode("cp1252"),
     "decomposed": lambda text: unicodedata.normalize("NFD", text).encode(),
     "no-break spaces": lambda text: text.replace(" ", "\u00a0").encode(),
