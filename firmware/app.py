@@ -18,10 +18,10 @@ from kinito.firmware.devices.loudspeaker import Loudspeaker, loudspeaker_for
 from kinito.firmware.devices.microphone import Microphone
 from kinito.firmware.devices.system import Watchdog, share_heaps
 from kinito.firmware.devices.tap import TappedMicrophone
+from kinito.firmware.doctor.meter import Meter
 from kinito.firmware.health import Part, Status
 from kinito.firmware.inputs import Inbox
 from kinito.firmware.news import Alert
-from kinito.firmware.owner.meter import Meter
 from kinito.firmware.owner.senses import Senses
 from kinito.firmware.owner.trials import Trials
 from kinito.firmware.owner.workshop import Workshop

@@ -13,30 +13,28 @@ from importlib import metadata
 from pathlib import Path
 
 import cv2
+import numpy as np
 
 from kinito.firmware.devices.system import read_line
-from kinito.firmware.doctor.findings import Finding
-from kinito.firmware.doctor.machine import Machine
+from kinito.firmware.doctor.checks import Doctor
+from kinito.firmware.doctor.hearing import LISTEN_SECONDS, ClaimTrial
 from kinito.firmware.simulator.cup import VirtualCup
 from kinito.firmware.simulator.renderer import Renderer
 from kinito.firmware.simulator.scene import Look
+from kinito.firmware.voice.sound import RATE
 from kinito.vision import Reader
 from kinito.vision.reading import Picture
 
 FORMAT = 1
 PACKAGES = ("kinito", "numpy", "opencv-python-headless", "onnxruntime", "gpiozero", "picamera2", "lgpio")
-READER_RUNS = 20
+READER_RUNS, RECOGNISER_RUNS = 20, 5
 
 
-def report_archive(
-    findings: Mapping[str, Finding],
-    machine: Machine,
-    pictures: Mapping[str, Picture],
-    frames_a_second: float | None,
-    timings: Mapping[str, object],
-) -> bytes:
+def report_archive(doctor: Doctor, pictures: Mapping[str, Picture], timings: Mapping[str, object]) -> bytes:
+    findings, machine, frames_a_second = doctor.findings, doctor.machine, doctor.frames_a_second
     report = {
         "format": FORMAT,
+        "version": metadata.version("kinito"),
         "board": machine.model or platform.machine(),
         "system": _system(),
         "versions": _versions(),
@@ -62,6 +60,13 @@ def time_reader(reader: Reader | None, picture: Picture | None) -> dict[str, obj
     cup = VirtualCup(seed=1)
     cup.throw((3, 5))
     return timed(partial(Reader().read, Renderer(Look()).draw(cup.scene)), READER_RUNS, "a simulated picture")
+
+
+def time_recogniser(hearing: ClaimTrial) -> dict[str, object]:
+    if (spoken := hearing.spoken) is not None:
+        return timed(lambda: hearing.claims_in(spoken), RECOGNISER_RUNS, f"{LISTEN_SECONDS} s with a spoken claim")
+    noise = np.random.default_rng(0).normal(0, 0.1, RATE).astype(np.float32)
+    return timed(lambda: hearing.recognise(noise), RECOGNISER_RUNS, "1 s of generated noise")
 
 
 def timed(work: Callable[[], object], runs: int, source: str) -> dict[str, object]:

@@ -1,27 +1,29 @@
 """The cup as the owner's page sees it (`kinito.web.owner.Workshop`). Called from the server's threads."""
 
-import sys
 import threading
 import time
 from collections.abc import Callable
 from dataclasses import asdict
+from importlib.metadata import version
 from pathlib import Path
 
 from kinito.engine.codec import Json
+from kinito.firmware.doctor.checks import Doctor
+from kinito.firmware.doctor.findings import SYSTEM, words
+from kinito.firmware.doctor.machine import Machine
 from kinito.firmware.doctor.report import report_archive
 from kinito.firmware.inputs import Inbox, Pressed
 from kinito.firmware.joining import join_url
-from kinito.firmware.owner.checkup import Check, Checkup, Tried
-from kinito.firmware.owner.senses import Senses
+from kinito.firmware.owner.senses import PlayingCup, Senses
 from kinito.firmware.owner.trials import Trials
 from kinito.firmware.owner.viewfinder import Viewfinder
 from kinito.firmware.senses.buttons import BIG_HOLD_SECONDS
 from kinito.firmware.table.refusals import refusal
 from kinito.vision import View
+from kinito.web.messages import LANGUAGES
 
 # For a recording, which a replay presses on the buttons again.
 _TAP_SECONDS, _HOLD_SECONDS = 0.1, BIG_HOLD_SECONDS + 0.1
-_SYSTEMS = {"darwin": "mac", "win32": "windows"}
 
 
 class Workshop:
@@ -41,20 +43,21 @@ class Workshop:
         self._senses, self._trials, self._inbox, self._clock = senses, trials, inbox, clock
         self._refresh, self._acknowledge_press, self._on_press = refresh, acknowledge_press, on_press
         self._viewfinder = Viewfinder(View(senses.settings.camera.view))
-        self._checkup = Checkup(senses, data, sleep)
+        self._data, self._sleep, self._machine, self._version = data, sleep, Machine(), version("kinito")
         self._examining = threading.Lock()  # one at a time, since the game needs the processor
 
     def senses(self) -> Json:
         senses, understood = self._senses, self._trials.understood
         camera, microphone, webcam = senses.camera_fault(), senses.microphone_fault(), senses.webcam
         return {
-            "system": _SYSTEMS.get(sys.platform, "linux"),
+            "system": SYSTEM,
+            "version": self._version,
             "camera": {
-                "fault": camera and asdict(camera),
+                "fault": camera and camera.view(),
                 "webcam": webcam.number if webcam and webcam.can_switch else None,
             },
             "microphone": {
-                "fault": microphone and asdict(microphone),
+                "fault": microphone and microphone.view(),
                 "decibels": round(senses.meter.decibels),
                 "understood": understood and asdict(understood),
             },
@@ -99,26 +102,26 @@ class Workshop:
         self._on_press(button, began, _HOLD_SECONDS if kind == "hold" else _TAP_SECONDS)
 
     def checks(self) -> list[Json]:
-        with self._examining:
-            return [
-                {"name": name, "outcome": check.finding.outcome, "text": check.finding.text, "remedy": check.remedy}
-                for name, check in self._examine().items()
-            ]
+        return [
+            {"name": name, "title": {one: words(f"title.{name}", one) for one in LANGUAGES}, **finding.view()}
+            for name, finding in self._examined().findings.items()
+        ]
 
     def report(self) -> bytes:
         """It holds a picture only while the page may show one."""
-        eye, shutter, checkup = self._senses.eye, self._trials.shutter, self._checkup
+        eye, shutter = self._senses.eye, self._trials.shutter
         frame = shutter.let_through(eye.latest) if eye and shutter.is_open else None
-        with self._examining:
-            findings = {name: check.finding for name, check in self._examine().items()}
-            timings = {"reader": self._viewfinder.timing(), "recogniser": None}
-            pictures = {"camera": frame.picture} if frame else {}
-            return report_archive(findings, checkup.machine, pictures, checkup.frames_a_second, timings)
+        timings = {"reader": self._viewfinder.timing(), "recogniser": None}
+        return report_archive(self._examined(), {"camera": frame.picture} if frame else {}, timings)
 
     def invitation(self, port: int, code: str) -> tuple[str, str, str]:
         settings = self._senses.settings
         return join_url(settings.server, port, code), settings.wifi.name, settings.wifi.password
 
-    def _examine(self) -> dict[str, Check]:
-        trials = self._trials
-        return self._checkup.examine(Tried(self._viewfinder.reading, trials.last_sure_claim, trials.buttons_pressed))
+    def _examined(self) -> Doctor:
+        senses, trials = self._senses, self._trials
+        cup = PlayingCup(senses, self._viewfinder.reading, trials.last_sure_claim, trials.buttons_pressed, self._sleep)
+        doctor = Doctor(cup, senses.settings, self._data, self._machine)
+        with self._examining:
+            doctor.findings = dict(doctor.examine()) | senses.noticed()
+        return doctor

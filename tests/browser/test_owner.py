@@ -60,7 +60,8 @@ def test_the_owner_aims_checks_and_takes_the_report_and_the_card(cup, base, phon
     assert not cup.game()["thrown"]
 
     press(owner, "Revisarlo todo")
-    expect(owner.locator(".checks .ok", has_text="Dados")).to_contain_text("read as 2 and 5")
+    expect(owner.locator(".checks .ok", has_text="Dados")).to_contain_text("Se han leído dos")
+    expect(owner.get_by_text("Kinito, versión 0.")).to_be_visible()
     expect(owner.locator(".checks .skipped", has_text="Botón grande")).to_contain_text("Púlsalo")
     check_layout(owner)
     check_axe(owner)

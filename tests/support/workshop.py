@@ -5,8 +5,8 @@ from types import SimpleNamespace
 from kinito.engine import actions
 from kinito.engine.rule_files import load_rules
 from kinito.firmware.devices.camera import Frame
+from kinito.firmware.doctor.meter import Meter
 from kinito.firmware.health import Part, Status
-from kinito.firmware.owner.meter import Meter
 from kinito.firmware.owner.senses import Senses
 from kinito.firmware.owner.trials import Trials
 from kinito.firmware.owner.workshop import Workshop

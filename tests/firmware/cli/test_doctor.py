@@ -8,25 +8,25 @@ import cv2
 import numpy as np
 import pytest
 
-from kinito.firmware.cli.doctor import checks as doctor
-from kinito.firmware.cli.doctor import hearing as doctor_hearing
-from kinito.firmware.cli.doctor import panel as doctor_panel
-from kinito.firmware.cli.doctor import report as doctor_report
-from kinito.firmware.cli.doctor.checks import Doctor
+from kinito.firmware.cli import doctor as command
 from kinito.firmware.cli.main import main
 from kinito.firmware.devices.cameras import make_camera
 from kinito.firmware.devices.gpio import open_pin_factory
 from kinito.firmware.devices.microphone import Block
+from kinito.firmware.devices.webcam import Trouble
+from kinito.firmware.doctor import hearing, stopped
 from kinito.firmware.doctor import machine as doctor_machine
-from kinito.firmware.doctor.findings import Grade, Person
+from kinito.firmware.doctor.checks import CHECKS, IN_A_CLOSED_BASE, Doctor
+from kinito.firmware.doctor.findings import Grade, Person, catalogue, words
 from kinito.firmware.doctor.machine import Machine, check_disk
 from kinito.firmware.settings import Settings, WifiSettings
 from kinito.firmware.simulator.cup import VirtualCup
 from kinito.firmware.simulator.renderer import Renderer
 from kinito.firmware.simulator.scene import Look
 from kinito.firmware.voice.sound import RATE
-from kinito.vision import Calibration
+from kinito.vision import Calibration, Doubt
 from support.drivers import PINS, Board, Clock, Sensor
+from support.shared import ROOT
 
 WIFI = WifiSettings("Kinito-ab23", "a secret password")
 SYS = {
@@ -63,16 +63,16 @@ class Build(Person):
         self.loose, self.room_noise, self.said = set(), 0.01, ["ocho y subiendo"]
         self.active, self.broadcast, self.firmware = ["lo", "kinito"], WIFI.name, "minimal"
         self.views = {}
-        monkeypatch.setattr(doctor, "open_pin_factory", lambda: self.board.factory)
+        monkeypatch.setattr(stopped, "open_pin_factory", lambda: self.board.factory)
         monkeypatch.setattr(self.board.factory, "close", lambda: None)
-        monkeypatch.setattr(doctor, "make_camera", lambda source: make_camera(source, self.clock))
-        monkeypatch.setattr(doctor, "microphone_for", lambda _: self)
+        monkeypatch.setattr(stopped, "make_camera", lambda source: make_camera(source, self.clock))
+        monkeypatch.setattr(stopped, "microphone_for", lambda _: self)
         monkeypatch.setattr(
             doctor_machine, "_nmcli", lambda *words: self.active if "--active" in words else [self.broadcast]
         )
-        monkeypatch.setattr(doctor_hearing, "load_recogniser", lambda _: self)
-        monkeypatch.setattr(doctor_hearing.Hearing, "claims_in", lambda *_: self.said)
-        monkeypatch.setattr(doctor_panel, "PRESS_WITHIN_SECONDS", 0)
+        monkeypatch.setattr(hearing, "load_recogniser", lambda _: self)
+        monkeypatch.setattr(hearing.ClaimTrial, "claims_in", lambda *_: self.said)
+        monkeypatch.setattr(stopped, "PRESS_WITHIN_SECONDS", 0)
         monkeypatch.setattr("gpiozero.Button.wait_for_release", lambda button, _: self.let_go(button))
 
     def scene(self, dioptres):
@@ -99,7 +99,7 @@ class Build(Person):
     def wait_for(self, task):
         pass
 
-    def tell(self, text):
+    def tell(self, text, **_):
         for name, pin in (("big", PINS.big_button), ("small", PINS.small_button)):
             if name in text and name not in self.loose:
                 self.board.push(pin, down=True)
@@ -109,7 +109,10 @@ class Build(Person):
             button.pin.drive_high()
         return not button.is_pressed
 
-    def confirms(self, question):
+    def confirms(self, key, **values):
+        question = words(f"ask.{key}", "en", **values)
+        if "lamp" in key:
+            return (self.board.lamp and "lamp" not in self.loose) == (key == "lamp_on")
         if "dice" in question:
             return self.faces in question
         if "tone" in question:
@@ -123,12 +126,15 @@ class Build(Person):
             path.write_text(text + "\n")
         return Machine(self.folder / "sys", self.folder / f"cyfmac43455-sdio-{self.firmware}.bin")
 
-    def examined(self, attended=True):
+    def examined(self, attended=True, on_the_bench=False):
         if self.calibration:
             self.calibration.save(self.folder / "calibration.json")
-        examiner = Doctor(Settings(wifi=WIFI), self.folder, self.machine(), self if attended else None)
-        examiner.examine()
-        return examiner
+        given = Settings(wifi=WIFI), self.folder, self.machine(), self if attended else None
+        with stopped.StoppedCup(*given, on_the_bench) as self.cup:
+            doctor = Doctor(self.cup, *given)
+            for _, finding in doctor.examine(IN_A_CLOSED_BASE if on_the_bench else ()):
+                assert finding.code not in (finding.words("es"), finding.words("en"), "check_broke"), finding
+        return doctor
 
 
 @pytest.fixture
@@ -149,6 +155,30 @@ def test_a_good_cup_passes_every_check_and_is_left_switched_off(build):
     assert build.sensor.calls[-1] == "close"
 
 
+def test_loose_parts_pass_on_the_bench_with_no_calibration_or_dice(build):
+    build.calibration, build.in_view, build.room_light = None, build.empty, 1
+    assert {finding.outcome for finding in build.examined(on_the_bench=True).findings.values()} == {Grade.OK}
+
+
+def test_a_loose_lamp_fails_on_the_bench(build):
+    build.loose = {"lamp"}
+    assert list(having(Grade.FAILED, build.examined(on_the_bench=True))) == ["lamp"]
+
+
+def test_every_finding_has_its_words_and_no_words_outlive_their_finding():
+    source = "".join(
+        path.read_text() for folder in ("doctor", "owner") for path in ROOT.glob(f"firmware/{folder}/*.py")
+    )
+    named = {f"{grade}.{code}" for grade, code in re.findall(r'\b(ok|failed|skipped)\("(\w+)"', source)}
+    named |= {f"failed.{code}" for code in (*Trouble, *(f"dice_{doubt}" for doubt in Doubt))}
+    named |= {f"skipped.needs_{part}" for parts in CHECKS.values() for part in parts}
+    assert (named | {f"title.{name}" for name in CHECKS}) - catalogue().keys() == set()
+    assert [key for key in catalogue() if key.startswith(("ok.", "skipped.")) and key not in named] == []
+    for key, texts in catalogue().items():
+        spanish, english = (set(re.findall(r"{(\w+)", text)) for text in texts)
+        assert spanish == english or key.startswith("terminal."), key
+
+
 def test_with_nobody_there_nothing_unseen_is_called_good(build):
     build.in_view = build.empty
     examiner = build.examined(attended=False)
@@ -165,10 +195,10 @@ def test_with_nobody_there_nothing_unseen_is_called_good(build):
         ({"faces": "1 and 5"}, "dice", "add up to 7"),
         ({"room_noise": 0}, "microphone", "silence.*alsamixer"),
         ({"room_noise": 2}, "microphone", "overloaded"),
-        ({"loose": {"small"}}, "small button", "no press.*driver board"),
+        ({"loose": {"small"}}, "small button", "No press.*driver board"),
         ({"loose": {"green"}}, "LED", "no green"),
         ({"loose": {"buzzer"}}, "buzzer", "passive buzzer"),
-        ({"said": ["nueve"]}, "speech", "heard nueve"),
+        ({"said": ["nueve"]}, "speech", "Heard “nueve"),
     ],
 )
 def test_each_fault_is_laid_at_its_own_part(build, fault, part, advice):
@@ -192,7 +222,7 @@ def test_a_silent_camera_and_a_stuck_button_hide_no_other_fault(build):
     [
         ({"class/rfkill/rfkill1/soft": "1"}, {}, "wifi", "radio is blocked.*--country"),
         ({"class/rfkill/rfkill1/type": "nfc"}, {}, "wifi", "no Wi-Fi radio"),
-        ({}, {"active": ["home"]}, "wifi", "not up: reboot"),
+        ({}, {"active": ["home"]}, "wifi", "not up. Reboot"),
         ({}, {"broadcast": "Kinito-old"}, "wifi", "install.sh again"),
         ({}, {"firmware": "standard"}, "wifi", "about 7 phones.*install.sh again"),
         ({"class/hwmon/hwmon1/in0_lcrit_alarm": "1"}, {}, "power", "power bank"),
@@ -216,7 +246,7 @@ def test_a_board_with_no_choice_of_wifi_firmware_passes_with_its_limit_stated(bu
 
 def test_a_full_or_unwritable_disk(tmp_path, monkeypatch):
     (tmp_path / "file").touch()
-    assert "cannot write" in check_disk(tmp_path / "file" / "data").text
+    assert "Cannot write" in check_disk(tmp_path / "file" / "data").text
     monkeypatch.setattr(doctor_machine, "LEAST_FREE_MEGABYTES", 10**12)
     assert check_disk(tmp_path / "new" / "data").outcome is Grade.FAILED
     assert not (tmp_path / "new").exists()
@@ -226,9 +256,7 @@ def test_the_report_holds_figures_and_pictures_but_no_password(build, monkeypatc
     monkeypatch.chdir(build.folder)
     monkeypatch.setattr("kinito.firmware.doctor.report.READER_RUNS", 2)
     examiner = build.examined()
-    with zipfile.ZipFile(
-        doctor_report.write_report(examiner.findings, examiner.machine, examiner.sight, examiner.hearing)
-    ) as archive:
+    with zipfile.ZipFile(command._write_report(examiner, build.cup, "en")) as archive:
         assert set(archive.namelist()) == {"report.json", "camera.png", "lamp-off.png", "dice.png", "dice-as-read.png"}
         text = archive.read("report.json").decode()
     report = json.loads(text)
@@ -236,13 +264,14 @@ def test_the_report_holds_figures_and_pictures_but_no_password(build, monkeypatc
     assert report["timings"]["reader"]["input"] == "this camera's picture"
     assert report["timings"]["reader"]["median_ms"] > 0
     assert "spoken" in report["timings"]["recogniser"]["input"]
+    assert report["version"] == report["versions"]["kinito"]
     assert WIFI.password not in text
 
 
 @pytest.fixture
 def laptop(tmp_path, monkeypatch):
-    monkeypatch.setattr(doctor, "open_pin_factory", lambda: open_pin_factory(tmp_path))
-    monkeypatch.setattr(doctor, "Machine", lambda: Machine(tmp_path))
+    monkeypatch.setattr(stopped, "open_pin_factory", lambda: open_pin_factory(tmp_path))
+    monkeypatch.setattr(command, "Machine", lambda: Machine(tmp_path))
     monkeypatch.setattr("kinito.firmware.doctor.report.READER_RUNS", 1)
     monkeypatch.setitem(sys.modules, "picamera2", None)
     monkeypatch.chdir(tmp_path)
@@ -260,3 +289,5 @@ def test_a_machine_with_no_camera_or_pins_fails_with_fixes_and_still_reports(lap
 def test_parts_that_are_switched_off_are_no_failure(laptop, capsys):
     assert laptop("--camera", "none") == 0
     assert "1 ok, 0 failed, 16 skipped." in capsys.readouterr().out
+    assert laptop("--camera", "none", "--bench", "--language", "es") == 0
+    assert re.search(r"^Kinito \d.*bien +Disco +Quedan.*13 sin probar", capsys.readouterr().out, re.DOTALL)

@@ -8,11 +8,9 @@ import pytest
 from kinito.firmware.devices.camera import CameraError
 from kinito.firmware.devices.cameras import make_camera
 from kinito.firmware.devices.microphone import Block
-from kinito.firmware.devices.webcam import Trouble
 from kinito.firmware.health import Part, Status
 from kinito.firmware.inputs import Pressed
 from kinito.firmware.settings import CameraSettings, ServerSettings, Settings, WifiSettings
-from kinito.web.messages import messages
 from support.bench import CODE
 from support.tabletop import table_with
 from support.webcams import Webcams
@@ -30,9 +28,7 @@ def bench(tmp_path):
 def checks(bench):
     found = {check["name"]: check for check in bench.get("checks").json["checks"]}
     for check in found.values():
-        code = (check["remedy"] or "").lower().replace("-", "_")
-        assert not code or {f"remedy.{code}", f"health.{code}"} & messages("es").keys(), check
-        assert code or check["outcome"] != "failed", check
+        assert all(check["title"].values()) and len({check["code"], *check["words"].values()}) == 3, check
     return found
 
 
@@ -68,14 +64,16 @@ def test_what_has_not_been_tried_does_not_pass(bench):
 def test_a_fault_fails_its_own_check_alone_and_keeps_its_words(bench, part, status, reason, name):
     bench.inbox.report(part, status, reason, "the cause: the fix")
     failed = [check for check in checks(bench).values() if check["outcome"] == "failed"]
-    assert failed == [{"name": name, "outcome": "failed", "text": "the cause: the fix", "remedy": reason}]
+    assert [(check["name"], check["code"], check["detail"]) for check in failed] == [
+        (name, reason, "the cause: the fix")
+    ]
 
 
 def test_a_slow_camera_fails(bench, monkeypatch):
     frames = type(bench.eye.latest)
     slow = property(lambda _: frames(bench.picture, bench.clock() // 0.2 * 0.2), lambda *_: None)
     monkeypatch.setattr(type(bench.eye), "latest", slow, raising=False)
-    assert checks(bench)["camera"]["text"].startswith("only 5 pictures a second")
+    assert checks(bench)["camera"]["words"]["es"].startswith("Solo da 5 imágenes por segundo")
 
 
 def test_a_denied_webcam_is_told_from_a_missing_one(tmp_path, monkeypatch):
@@ -86,12 +84,6 @@ def test_a_denied_webcam_is_told_from_a_missing_one(tmp_path, monkeypatch):
     with OwnersBench(tmp_path, camera) as bench:
         bench.inbox.report(Part.CAMERA, Status.DOWN, "no_camera")
         assert bench.get("senses").json["camera"]["fault"]["code"] == "webcam_denied"
-
-
-def test_every_trouble_of_a_webcam_has_its_remedy():
-    for trouble in Trouble:
-        systems = ("_mac", "_windows") if trouble is Trouble.UNEXPLAINED else ("",)
-        assert {f"remedy.{trouble}{system}" for system in systems} <= messages("es").keys()
 
 
 class Playing:

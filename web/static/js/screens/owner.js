@@ -12,7 +12,7 @@ import { checkup } from "../parts/owner/checkup.js";
 import { downloadButton } from "../parts/owner/downloads.js";
 import { invitation } from "../parts/owner/invitation.js";
 import { microphone } from "../parts/owner/microphone.js";
-import { command } from "../parts/owner/trials.js";
+import { command, trial } from "../parts/owner/trials.js";
 import { sharpness, viewfinder } from "../parts/owner/viewfinder.js";
 import { openSheet } from "../parts/sheet.js";
 import { button, choices, section } from "../parts/widgets.js";
@@ -34,6 +34,7 @@ export const ownerPage = () =>
       section(t("check.microphone"), microphone()),
       section(t("owner.checks"), chirpButton("owner.chirp"), checkup()),
       section(t("owner.card"), invitation(), downloadButton(t("owner.download_card"), "card.html")),
+      trial.senses && h("p.hint", t("owner.version", { version: trial.senses.version })),
     ],
   );
 

@@ -3,11 +3,11 @@
 import { ask } from "../../core/api.js";
 import { h } from "../../core/dom.js";
 import { update } from "../../core/store.js";
-import { has, t } from "../../core/text.js";
+import { language, t } from "../../core/text.js";
 import { icon } from "../icons.js";
 import { button } from "../widgets.js";
 import { downloadButton, PATIENCE_MS } from "./downloads.js";
-import { refusalText, remedy } from "./trials.js";
+import { findingText, refusalText } from "./trials.js";
 
 const OUTCOMES = ["failed", "skipped", "ok"];
 const MARKS = { failed: "warning", skipped: "help", ok: "check" };
@@ -23,14 +23,12 @@ async function check() {
   update({ problem: error ? refusalText(error) : null });
 }
 
-const slug = (name) => name.toLowerCase().replace(/\W+/g, "_");
-
-function row({ name, outcome, text, remedy: code }) {
-  const title = has(`check.${slug(name)}`) ? t(`check.${slug(name)}`) : name;
+function row(finding) {
+  const { name, title, outcome } = finding;
   return h(
     "li",
     { key: name, class: outcome },
-    h("p", h("b", `${title}: ${t(`check.${outcome}`)}`), remedy(code && slug(code), text)),
+    h("p", h("b", `${title[language()]}: ${t(`check.${outcome}`)}`), findingText(finding)),
     icon(MARKS[outcome]),
   );
 }

@@ -4,7 +4,7 @@ import { ask, isJoined } from "../../core/api.js";
 import { h } from "../../core/dom.js";
 import { game, isLive } from "../../core/game.js";
 import { onUpdate, store, update } from "../../core/store.js";
-import { has, reasonText, t } from "../../core/text.js";
+import { has, language, reasonText, t } from "../../core/text.js";
 import { icon } from "../icons.js";
 import { button } from "../widgets.js";
 
@@ -50,15 +50,15 @@ export function endTrials() {
   command("end_trials");
 }
 
-// The page's words for a fault, for this system if they differ, and then the cup's own.
-export function remedy(code, text) {
-  const key = [`remedy.${code}_${trial.senses?.system}`, `remedy.${code}`, `health.${code}`].find(has);
-  return [key && h("span", t(key)), text && h("small", { lang: "en" }, text)];
-}
+// What the doctor found, and under it any driver's own message.
+export const findingText = ({ words, detail }) => [
+  h("span", words[language()]),
+  detail && h("small", { lang: "en" }, detail),
+];
 
-export function faultLine({ code, text }) {
-  if (code.endsWith("_off")) return h("p.hint", remedy(code));
-  return h("p.problem.fault", { role: "status" }, icon("warning"), h("span.stack", remedy(code, text)));
+export function faultLine(fault) {
+  if (fault.outcome === "skipped") return h("p.hint", findingText(fault));
+  return h("p.problem.fault", { role: "status" }, icon("warning"), h("span.stack", findingText(fault)));
 }
 
 export function trialBanner() {

@@ -9,10 +9,11 @@ import numpy as np
 
 from kinito.firmware.devices.microphone import Block, Microphone
 from kinito.firmware.devices.tap import TappedMicrophone
+from kinito.firmware.doctor.findings import Finding, failed
 
 FLOOR_DB = -90.0
 _NEEDLE_SECONDS = 0.4  # longer than a page takes to ask again, so that no word is missed
-_JUDGED_SECONDS = 2.0
+JUDGED_SECONDS = 2.0
 _BLOCKS_KEPT = 128
 # Even a silent room moves a working 16-bit microphone by a step or two.
 _SILENCE = 1 / 32768
@@ -55,17 +56,15 @@ class Meter:
         return max(FLOOR_DB, 20 * math.log10(level)) if level else FLOOR_DB
 
     @property
-    def is_dead(self) -> bool:
-        """What a muted microphone gives, and one that macOS has denied.
+    def fault(self) -> Finding | None:
+        """Silence is what a muted microphone gives, and one that macOS has denied.
 
         One that has sounded since it opened is neither: a speakerphone's noise gate also gives pure silence.
         """
-        return not self._has_sounded and self._clock() - self._began > _JUDGED_SECONDS
-
-    @property
-    def is_overloaded(self) -> bool:
-        recent = self._last(_JUDGED_SECONDS)
-        return sum(measure.clipped for measure in recent) > _MOST_CLIPPED * len(recent)
+        if not self._has_sounded and self._clock() - self._began > JUDGED_SECONDS:
+            return failed("silent")
+        recent = self._last(JUDGED_SECONDS)
+        return failed("overloaded") if sum(one.clipped for one in recent) > _MOST_CLIPPED * len(recent) else None
 
     def _last(self, seconds: float) -> list[_Measure]:
         since = self._clock() - seconds

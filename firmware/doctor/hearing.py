@@ -1,20 +1,21 @@
-"""The doctor's checks of the speech model, and of a claim said aloud."""
+"""Trying a microphone and the speech model that no game is using."""
+
+import numpy as np
 
 from kinito.engine.rule_files import load_rules
-from kinito.firmware.cli.doctor.panel import record
 from kinito.firmware.devices.microphone import Microphone
-from kinito.firmware.doctor.findings import NEEDS_A_PERSON, Finding, Person, failed, ok, skipped
+from kinito.firmware.doctor.findings import blaming
 from kinito.firmware.settings import VoiceSettings
 from kinito.firmware.voice.listener import SURE, Context, Listener
 from kinito.firmware.voice.recogniser import Recogniser
-from kinito.firmware.voice.sound import Samples
+from kinito.firmware.voice.sound import RATE, Samples
 from kinito.firmware.voice.whisper.models import load_recogniser
 
 TRIAL_CLAIM = "ocho y subiendo"
 LISTEN_SECONDS = 4
 
 
-class Hearing:
+class ClaimTrial:
     """Making one loads the model. Raises ModelError."""
 
     def __init__(self, settings: VoiceSettings) -> None:
@@ -23,21 +24,6 @@ class Hearing:
         self._context = Context(load_rules("sumas"))
         self._sayings = self._listener.prepare(self._context).sayings
         self.spoken: Samples | None = None
-
-    def check_speech(self, microphone: Microphone, person: Person | None) -> Finding:
-        if person is None:
-            return skipped(NEEDS_A_PERSON)
-        person.wait_for("Sit where a player would")
-        person.tell(f'Say "{TRIAL_CLAIM}".')
-        sound = record(microphone, LISTEN_SECONDS)
-        claims = self.claims_in(sound)
-        if TRIAL_CLAIM not in claims:
-            return failed(
-                f"heard {', '.join(claims) or 'no claim'}",
-                "turn the microphone to the table, raise its level in alsamixer (F6, then F4), and try again",
-            )
-        self.spoken = sound
-        return ok(f"heard {TRIAL_CLAIM}")
 
     def claims_in(self, sound: Samples) -> list[str]:
         likeliest = (
@@ -48,3 +34,17 @@ class Hearing:
     def recognise(self, sound: Samples) -> None:
         """Run the model whether or not the sound is speech."""
         self._recogniser.read(sound, self._sayings)
+
+
+def record(microphone: Microphone, seconds: float, pieces: list[Samples] | None = None) -> Samples:
+    """Opens the microphone afresh, so that no older sound is waiting in it. `pieces` is filled as the sound comes."""
+    pieces = [] if pieces is None else pieces
+    with blaming("no_microphone"):
+        microphone.open()
+        try:
+            while sum(map(len, pieces)) < seconds * RATE:
+                if block := microphone.read():
+                    pieces.append(block.samples)
+        finally:
+            microphone.close()
+    return np.concatenate(pieces)
