@@ -178,16 +178,18 @@ class Recorder:
         if now - self._synced < _SYNC_SECONDS:
             return None
         self._synced = now
-        for reel in filter(None, (self._video, self._sound)):
+        for reel in self._reels():
             reel.sync()
         return "the disk is nearly full" if shutil.disk_usage(self._folder).free < _ROOM_FOR_THE_GAME else None
 
     def _finish(self, why: str | None) -> None:
         self.is_on = False
         self._frames.clear()
-        for close in (
-            *(reel.close for reel in (self._video, self._sound) if reel),
-            partial(self._logkeeper.close, why),
-        ):
+        for reel in self._reels():
             with suppress(*reels.ERRORS):
-                close()
+                reel.close()
+        with suppress(OSError):
+            self._logkeeper.close(why)
+
+    def _reels(self) -> list[reels.PictureReel | reels.SoundReel]:
+        return [reel for reel in (self._video, self._sound) if reel]
