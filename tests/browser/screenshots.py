@@ -63,9 +63,11 @@ def phones(page, data):
         for target in (3, 1):
             cup.land(6, 5)
             cup.act("claim", claim="kinito", target=target)
-        cup.land(3, 4)
-        shots.append(picture(cup, page, ".stage.duel"))
-        for action in ("give_up", "end", "confess"):
+        cup.act("give_up")
+        page.evaluate("location.hash = 'rounds'")
+        shots.append(picture(cup, page, ".rounds li"))
+        page.go_back()
+        for action in ("end", "confess"):
             cup.act(action)
         shots.append(picture(cup, page, ".confessions"))
         page.goto("about:blank")

@@ -6,7 +6,17 @@ from playwright.sync_api import expect
 from kinito.firmware.cli.demo import seat_players, simulated
 from kinito.firmware.simulator.cup import VirtualCup
 from support.cup import start_cup
-from support.pages import DESKTOP, LANDSCAPE, PLAIN_HOST, PORTRAIT, check_axe, check_layout, resize
+from support.pages import (
+    DESKTOP,
+    LANDSCAPE,
+    PLAIN_HOST,
+    PORTRAIT,
+    SHORT,
+    check_axe,
+    check_in_sight,
+    check_layout,
+    resize,
+)
 
 RECORD_TONES = """
   window.tones = [];
@@ -91,6 +101,10 @@ def test_shake_peek_claim_and_levantar(page, cup, virtual, shake):
     page.click("#sim-big")
     expect(page.locator(".sim-light")).to_have_css("background-color", "rgb(255, 0, 0)")
     assert [player["drinks"] for player in cup.game()["players"]] == [1, 0, 0, 0]
+    resize(page, SHORT)
+    expect(page.locator(".moment img")).to_be_visible()
+    check_layout(page)
+    check_in_sight(page, ".why, .drinkers li, .go-on")
     heard = set(page.evaluate("tones"))
     assert len(heard) > 2
     assert heard <= {output.hertz for output in virtual.factory.outputs(0)}

@@ -19,7 +19,7 @@ def test_one_tap_saves_a_picture_with_every_player_in_it(cup, phone, names):
     for _ in range(3):
         cup.land(1, 2)
         cup.act("claim", claim="kinito")
-    for action in ("give_up", "end", "confess"):
+    for action in ("give_up", "end"):
         cup.act(action)
     written = "window.written = []; const fill = CanvasRenderingContext2D.prototype.fillText;"
     written += "CanvasRenderingContext2D.prototype.fillText = function (...all) {"
@@ -27,8 +27,12 @@ def test_one_tap_saves_a_picture_with_every_player_in_it(cup, phone, names):
     page = phone(size=SHORT, before=lambda page: page.add_init_script(written))
     expect(page.locator(".ranking")).to_be_visible()
     check_layout(page)
-    with page.expect_download() as download:
+    with page.expect_download():
         press(page, "La foto de la noche")
+    assert "EL MEJOR FAROL" not in page.evaluate("written")
+    check_layout(page)
+    with page.expect_download() as download:
+        press(page, "Que confiese, y añadir el mejor farol")
     picture = Image.open(download.value.path()).convert("RGB")
     expect(page.locator(".sheet img")).to_have_js_property("naturalWidth", picture.width)
     check_layout(page)

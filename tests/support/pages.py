@@ -41,6 +41,7 @@ _LAYOUT_FAULTS = """() => {
 }"""
 
 _OUT_OF_SIGHT = """(elements) => elements.filter((element) => {
+  document.body.classList.remove("settling");
   const { left, right, top, bottom } = element.getBoundingClientRect();
   return [top + 2, bottom - 2].some((y) => !element.contains(document.elementFromPoint((left + right) / 2, y)));
 }).map((element) => element.outerHTML.slice(0, 160))"""

@@ -1,8 +1,10 @@
 // A game's summary in words, for its page and for its picture.
 
-import { amount } from "./game.js";
+import { amount, withShownName } from "./game.js";
 import { rulesName } from "./rules.js";
 import { language, list, t } from "./text.js";
+
+export const withShownNames = (night) => ({ ...night, ranking: night.ranking.map(withShownName) });
 
 export const playerOf = ({ ranking }, id) => ranking.find((one) => one.id === id) ?? { name: "?", colour: "#888888" };
 

@@ -1,8 +1,11 @@
 // The picture of the night, from one tap to the group's chat.
 
+import { ask, isJoined } from "../core/api.js";
 import { h } from "../core/dom.js";
+import { withShownNames } from "../core/night.js";
 import { update } from "../core/store.js";
 import { reasonText, t } from "../core/text.js";
+import { act } from "./actions.js";
 import { openSheet } from "./sheet.js";
 import { button } from "./widgets.js";
 
@@ -19,13 +22,22 @@ export async function sharePicture(night) {
   h("a", { href: address, download: file.name }).click();
 }
 
+// The best bluff is a secret until the table asks for it.
+async function confessAndRepaint({ id }) {
+  if (!(await act("confess_game", { game: id }))) return;
+  const told = await ask(`/api/v1/games/${id}`);
+  if (told.error) update({ problem: reasonText(told.error) });
+  else sharePicture(withShownNames(told));
+}
+
 function pictureSheet({ file, night }) {
   const share = () => navigator.share({ files: [file] }).catch(() => {}); // closing the share sheet rejects
   return {
     title: t("picture.title"),
     anyGame: true,
     body: [
-      h("p.hint", t("picture.saved"), " ", night.ended && !night.confessed && t("picture.confess")),
+      h("p.hint", t("picture.saved")),
+      night.ended && !night.confessed && isJoined() && button(t("picture.confess"), () => confessAndRepaint(night)),
       h("img.picture", { src: address, alt: t("picture.title") }),
       navigator.canShare?.({ files: [file] }) && button(t("picture.share"), share, "primary pinned"),
     ],

@@ -2,8 +2,8 @@
 
 import { isJoined } from "../core/api.js";
 import { h } from "../core/dom.js";
-import { amount, game, isLive, withShownName } from "../core/game.js";
-import { awardsOf, bluffInWords, nightInBrief, playerOf, stayersFirst } from "../core/night.js";
+import { amount, game, isLive } from "../core/game.js";
+import { awardsOf, bluffInWords, nightInBrief, playerOf, stayersFirst, withShownNames } from "../core/night.js";
 import { go } from "../core/store.js";
 import { t } from "../core/text.js";
 import { act, actThenPlay } from "../parts/actions.js";
@@ -17,7 +17,7 @@ import { sameAgainButton } from "./setup.js";
 
 export const summary = (id) =>
   withFetched(`/api/v1/games/${id}`, (told) => {
-    const night = { ...told, ranking: told.ranking.map(withShownName) };
+    const night = withShownNames(told);
     const who = (playerId) => playerOf(night, playerId);
     return h(
       "div.page.summary",
