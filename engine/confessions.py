@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 
+from kinito.engine.codec import Json
 from kinito.engine.dice import Dice
 from kinito.engine.events import BluffTold, Ending, Known
 from kinito.engine.ledger.entries import Result, Round
@@ -31,6 +32,23 @@ def bluffs(game: Game, rounds: Iterable[Round], dice: Mapping[int, Dice]) -> Ite
                 yield BluffTold(played.number, player, said.claim, thrown, game.rules.worth(thrown), said.throw)
             else:
                 yield None
+
+
+def as_they_stand(game: Game, told: Iterable[BluffTold]) -> Iterator[BluffTold]:
+    """Bluffs that were told in mid-game, under today's names. One that has lost its name is left out."""
+    for bluff in told:
+        played = game.ledger.find(bluff.round)
+        for now in bluffs(game, [played] if played else [], {bluff.throw: bluff.dice}):
+            if now and (now.claim, now.throw) == (bluff.claim, bluff.throw):
+                yield now
+                break
+
+
+def as_confession(bluff: BluffTold | None) -> Json | None:
+    if bluff is None:
+        return None
+    claim, dice = str(bluff.claim), list(bluff.dice)
+    return {"round": bluff.round, "player": bluff.player, "claim": claim, "dice": dice, "worth": bluff.worth}
 
 
 def boldest(game: Game, told: Iterable[BluffTold]) -> BluffTold | None:

@@ -16,9 +16,9 @@ _OFFERED = 20  # rounds before the one that was put right
 
 
 def list_rounds(game: Game) -> Json:
-    ledger, water = game.ledger, water_by_round(game.ledger)
+    ledger, water = game.ledger, _water_by_round(game.ledger)
     return {
-        "rounds": [round_row(game, played, water) for played in ledger.rounds],
+        "rounds": [_row(game, played, water) for played in ledger.rounds],
         "drinks": [
             {"id": number, "round": drink.round, "why": drink.why.value, "player": drink.player}
             for number, drink in enumerate(ledger.loose, 1)
@@ -26,11 +26,19 @@ def list_rounds(game: Game) -> Json:
     }
 
 
-def water_by_round(ledger: Ledger) -> dict[int, int]:
+def last_round(game: Game) -> Json | None:
+    if not game.ledger.rounds:
+        return None
+    played = game.ledger.rounds[-1]
+    may_be_water = played.drinker in dict(played.circle.limits)  # only then is the whole night counted
+    return _row(game, played, _water_by_round(game.ledger) if may_be_water else {})
+
+
+def _water_by_round(ledger: Ledger) -> dict[int, int]:
     return {one.round: one.water for one in ledger.servings() if one.why in (Why.VERDICT, Why.CORRECTION, Why.RULETA)}
 
 
-def round_row(game: Game, played: Round, water: dict[int, int]) -> Json:
+def _row(game: Game, played: Round, water: dict[int, int]) -> Json:
     names = game.ledger.attribution(played.number)
     is_judged = played.dice and not played.effect
     can = {NameDrinker.tag: played.drinks, NameShower.tag: played.effect, CorrectDice.tag: is_judged}

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from kinito.engine.codec import Json, encode
-from kinito.engine.confessions import bluffs, boldest
+from kinito.engine.confessions import as_confession, as_they_stand, bluffs, boldest
 from kinito.engine.disclosure import public_dice
 from kinito.engine.events import BluffTold, Ending
 from kinito.engine.ledger.book import Serving
@@ -79,24 +79,17 @@ def _longest_duels(game: Game, stayed: set[int]) -> list[Json]:
 def _confessions(story: Story, stayed: set[int]) -> Json:
     game = story.last
     if not game.confessed:
-        said = {bluff.throw: bluff for step in story.steps for bluff in step.events if isinstance(bluff, BluffTold)}
-        rounds = filter(None, map(game.ledger.find, {bluff.round for bluff in said.values()}))
-        again = bluffs(game, rounds, {throw: bluff.dice for throw, bluff in said.items()})
-        best = boldest(game, (one for one in again if one and one.throw in said and one.claim == said[one.throw].claim))
-        return {"best_liars": None, "confessions": None, "unjudged": None, "best_bluff": best and as_confession(best)}
+        said = (event for step in story.steps for event in step.events if isinstance(event, BluffTold))
+        best = as_confession(boldest(game, as_they_stand(game, said)))
+        return {"best_liars": None, "confessions": None, "unjudged": None, "best_bluff": best}
     judged = list(bluffs(game, game.ledger.rounds, public_dice(story)))
     told = [bluff for bluff in judged if bluff]
     return {
         "best_liars": _leaders([bluff.player for bluff in told], stayed),
         "confessions": [as_confession(bluff) for bluff in told],
         "unjudged": len(judged) - len(told),
-        "best_bluff": (best := boldest(game, told)) and as_confession(best),
+        "best_bluff": as_confession(boldest(game, told)),
     }
-
-
-def as_confession(bluff: BluffTold) -> Json:
-    claim, dice = str(bluff.claim), list(bluff.dice)
-    return {"round": bluff.round, "player": bluff.player, "claim": claim, "dice": dice, "worth": bluff.worth}
 
 
 def _leaders(players: list[int | None], stayed: set[int]) -> list[int]:

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from kinito.engine import events
 from kinito.engine.ledger.book import Ledger
-from kinito.engine.ledger.entries import Circle, Course, Debt, Hand, Result, Round
+from kinito.engine.ledger.entries import Course, Debt, Hand, Result, Round, SeatPlan
 from kinito.engine.rounds import Events
 from kinito.engine.rules import Effect
 from kinito.engine.state import Game
@@ -17,7 +17,7 @@ SEATING = (events.PlayerChanged, events.SeatsSet, events.TableChanged)
 def seated(ledger: Ledger, game: Game) -> Ledger:
     limits = tuple((p.id, 0 if p.alcohol_free else p.limit or 0) for p in game.players if p.alcohol_free or p.limit)
     present = tuple(player.id for player in game.players if player.is_present)
-    circle = Circle(tuple(player.id for player in game.players), present, -1 if game.reversed else 1, limits)
+    circle = SeatPlan(tuple(player.id for player in game.players), present, -1 if game.reversed else 1, limits)
     course = ledger.course
     if course.number != game.round:  # a new game, or a damaged journal has lost the steps between
         claimant = Hand(game.standing.by) if game.standing else None
@@ -33,7 +33,8 @@ def bring_up_to_date(game: Game, before: Ledger, happened: Iterable[events.Event
     if any(isinstance(event, SEATING) for event in happened):
         game.ledger = seated(game.ledger, game)
     ledger = game.ledger
-    if ledger.debts is not before.debts or (ledger.rounds is not before.rounds and (ledger.debts or ledger.rules_made)):
+    is_amended = ledger.rounds is not before.rounds and len(ledger.rounds) == len(before.rounds)
+    if is_amended or ledger.debts is not before.debts:
         _count_debts(game)
 
 

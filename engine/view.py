@@ -4,16 +4,16 @@ from contextlib import suppress
 
 from kinito.engine import actions
 from kinito.engine.codec import Json, encode
+from kinito.engine.confessions import as_confession, as_they_stand
 from kinito.engine.events import Event, Known
 from kinito.engine.history import Step
 from kinito.engine.ledger.entries import Result
 from kinito.engine.ledger.naming import likely_drinkers
-from kinito.engine.listing import offer, round_row, water_by_round
+from kinito.engine.listing import last_round, offer
 from kinito.engine.peeks import is_known, peeked
 from kinito.engine.refusals import Refused
 from kinito.engine.rule_files import rules_to_table
 from kinito.engine.state import Asking, Game
-from kinito.engine.statistics import as_confession
 from kinito.engine.totals import question_of
 from kinito.engine.transitions import allows
 from kinito.engine.turns import check_claim
@@ -46,12 +46,12 @@ def public_view(step: Step) -> Json:
         "open_verdicts": [
             _untagged(question_of(played)) | {"likely": list(likely_drinkers(played))} for played in ledger.open_rounds
         ],
-        "last_round": round_row(game, ledger.rounds[-1], water_by_round(ledger)) if ledger.rounds else None,
+        "last_round": last_round(game),
         "offer": offer(game),
         "debts": [{"round": d.round, "effect": d.effect.value, "player": ledger.debtor(d)} for d in ledger.debts],
         "likely": [] if game.doubted_in is None else list(ledger.course.likely or [game.holder]),
         "confessions": game.confessions,
-        "bluff": game.bluff and as_confession(game.bluff),
+        "bluff": as_confession(next(as_they_stand(game, filter(None, [game.bluff])), None)),
         "turn_unsure": game.doubted_in is not None,
         "confessed": game.confessed,
         "claims": legal_claims(game),

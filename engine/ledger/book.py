@@ -7,7 +7,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from kinito.engine.events import Why
-from kinito.engine.ledger.entries import Circle, Course, Debt, Hand, LooseDrink, Result, Round, Slip
+from kinito.engine.ledger.entries import Course, Debt, Hand, LooseDrink, Result, Round, SeatPlan, Slip
 from kinito.engine.ledger.naming import Attribution, attribute
 from kinito.engine.rules import Effect
 
@@ -25,7 +25,7 @@ class Serving(NamedTuple):
 
 class Ledger(NamedTuple):
     course: Course = Course(0, 0, Hand(0))  # of the round being played
-    circle: Circle = Circle()
+    circle: SeatPlan = SeatPlan()
     first_opener: int | None = None
     rounds: tuple[Round, ...] = ()  # the finished ones. Only a damaged journal leaves gaps
     loose: tuple[LooseDrink, ...] = ()  # a drink's id is its place here, from 1
@@ -81,7 +81,7 @@ class Ledger(NamedTuple):
             servings.append(serving)
         return servings
 
-    def _poured(self) -> Iterator[tuple[int, Circle, Serving]]:
+    def _poured(self) -> Iterator[tuple[int, SeatPlan, Serving]]:
         for one in self.rounds:
             if one.effect is Effect.EVERYONE:
                 for player in one.circle.present:

@@ -23,7 +23,7 @@ class Result(StrEnum):
     VOID = "void"
 
 
-class Circle(NamedTuple):
+class SeatPlan(NamedTuple):
     """How the table sat at one moment."""
 
     seats: tuple[int, ...] = ()  # everyone, also those who are away or have left
@@ -110,7 +110,7 @@ class Inference(NamedTuple):
 
 class Round(NamedTuple):
     course: Course
-    circle: Circle
+    circle: SeatPlan
     kind: Result
     order: int  # among everything that can pour a drink
     second: int
@@ -186,7 +186,7 @@ class LooseDrink(NamedTuple):
     round: int
     why: Why
     player: int | None  # None once withdrawn
-    circle: Circle
+    circle: SeatPlan
     order: int
     second: int
 

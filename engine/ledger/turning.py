@@ -1,10 +1,10 @@
 """Follows the cup from hand to hand through the round being played."""
 
 from kinito.engine import events
-from kinito.engine.ledger.entries import Circle, Course, Hand, Said
+from kinito.engine.ledger.entries import Course, Hand, Said, SeatPlan
 
 
-def claimed(course: Course, circle: Circle, event: events.Claimed) -> Course:
+def claimed(course: Course, circle: SeatPlan, event: events.Claimed) -> Course:
     by, rival, stretches = course.holder, course.claimant, course.stretches
     if event.unsure and by.sure and not by.named:
         by = by._replace(sure=False)
@@ -23,12 +23,12 @@ def claimed(course: Course, circle: Circle, event: events.Claimed) -> Course:
     )
 
 
-def _next(hand: Hand, circle: Circle, to: int) -> Hand:
+def _next(hand: Hand, circle: SeatPlan, to: int) -> Hand:
     """In doubt the game may have changed its guess, and a stretch must still be counted seat by seat."""
     return Hand(to if hand.sure else circle.after(hand.player), hand.stretch, hand.sure)
 
 
-def passed_unheard(course: Course, circle: Circle, to: int) -> Course:
+def passed_unheard(course: Course, circle: SeatPlan, to: int) -> Course:
     by, likely = course.holder, tuple(map(circle.after, course.likely))
     said = (*course.said, Said(by, None, None))
     return course._replace(holder=_next(by, circle, to), claimant=by, said=said, told=False, likely=likely)
@@ -65,7 +65,7 @@ def placed(course: Course, holder: int, claimant: int | None, sure: bool) -> Cou
     return course._replace(holder=hand, claimant=last, said=said, stretches=stretch, doubted=not sure)
 
 
-def reopened_by(course: Course, circle: Circle, opener: int) -> Course | None:
+def reopened_by(course: Course, circle: SeatPlan, opener: int) -> Course | None:
     """Every hand counted from the opener is out by as many seats as the opener was. None if they cannot all move."""
     seats = circle.distance(course.opener, opener)
     if seats is None:

@@ -94,3 +94,8 @@ def test_an_undo_that_brings_back_dice_that_a_confession_weighed_is_announced():
     while history.game.round > 3 or history.game.standing:
         history.play(actions.Undo())
         assert history.game.cup is None or history.game.round == 5 or public_view(history.last)["peeked"] == ["dice"]
+
+
+def test_a_bluff_that_was_told_follows_its_round_to_the_right_name():
+    history, _ = confessing(HUGE + SMALL * 4 + "mueve 1-5, +1")
+    assert public_view(history.last)["bluff"]["player"] == 2
