@@ -199,6 +199,9 @@ def test_one_die_alone(bench):
     assert dice_of(bench.throw(4)) == [((4,), None)]
     assert dice_of(bench.throw(4)) == [((4,), None)]
     assert bench.play(motions.peek) == []
+    assert bench.play(bench.hands.look) == []
+    bench.pause()
+    assert dice_of(bench.play(partial(bench.hands.knock, seconds=0.3), rest=0.6)) == [Tipped]
     assert dice_of(bench.throw(4, 1)) == [((1, 4), None)]
 
 

@@ -23,6 +23,7 @@ _KNOCK = 0.4  # one die, for a throw of that die
 _SAME_SHAKING = 2.0  # seconds after a throw in which the next motion is another spurt of it
 _NUDGE = 1.0  # sides that a kept die may be pushed
 _SWIRL = 8.0  # sides: across the cup and back is less, so a die that goes farther was swirled, on whatever face
+_SLIP, _TWIST = 0.25, 12  # sides and degrees that a die may shift on the shaker's floor during a look
 _AIRBORNE = 1.22  # times larger or smaller
 
 
@@ -141,7 +142,7 @@ class Whereabouts:
             return None
         pairs.sort(key=lambda pair: (pair[0].top != pair[1].mark.top, pair[1].lost))
         (calmer, its_past), (wilder, other_past) = pairs[0], pairs[-1]
-        if min(its_past.lost, other_past.lost) >= _TUMBLE:
+        if min(its_past.lost, other_past.lost) >= (_TUMBLE if len(dice) == 2 else _KNOCK):
             return landed
         is_spurt = began - self._landed_at < _SAME_SHAKING and other_past.lost < math.inf
         if len(dice) == 2 and turned < 2 and other_past.lost >= _KNOCK and calmer.sides_from(its_past.mark) < _NUDGE:
@@ -197,17 +198,27 @@ def _is_in_place(mark: Mark, before: Mark) -> bool:
 def _turned_as_a_whole(pairs: _Pairs, window: Circle | None) -> bool:
     """Whether the dice lie on the shaker's floor as they did, whichever way round it has been put back."""
     if len(pairs) == 1:
-        return _is_unmoved(pairs[0][0], pairs[0][1].mark)
+        return _is_a_lone_turn(pairs[0][0], pairs[0][1].mark, window)
     now, before = [mark for mark, _ in pairs], [die.mark for _, die in pairs]
     return any(_is_a_turn(now, list(order), window) for order in permutations(before))
 
 
+def _is_a_lone_turn(now: Mark, before: Mark, window: Circle | None) -> bool:
+    """One die's place says little, so its face counts too. That is no secret: a lone die is the ruleta's."""
+    if window is None or now.top != before.top or _is_unmoved(now, before):
+        return _is_unmoved(now, before)
+    middle = Mark(complex(window.x, window.y), now.size, 0.0, None)
+    turn = math.degrees(cmath.phase((now.centre - middle.centre) * (before.centre - middle.centre).conjugate()))
+    is_as_far_out = abs(middle.sides_from(now) - middle.sides_from(before)) < _SLIP
+    return is_as_far_out and degrees_apart(now.angle, before.angle + turn) < _TWIST
+
+
 def _is_a_turn(now: list[Mark], before: list[Mark], window: Circle | None) -> bool:
     line, old_line = now[1].centre - now[0].centre, before[1].centre - before[0].centre
-    turn, slack = cmath.phase(line * old_line.conjugate()), 0.25 * now[0].size
+    turn, slack = cmath.phase(line * old_line.conjugate()), _SLIP * now[0].size
     middle = complex(window.x, window.y) if window else None
     return abs(abs(line) - abs(old_line)) < slack and all(
-        degrees_apart(new.angle, old.angle + math.degrees(turn)) < 12
+        degrees_apart(new.angle, old.angle + math.degrees(turn)) < _TWIST
         and (middle is None or abs(new.centre - middle - (old.centre - middle) * cmath.rect(1, turn)) < 1.5 * slack)
         for new, old in zip(now, before, strict=True)
     )
