@@ -34,7 +34,7 @@ def highlights(samples: Picture) -> float:
 class MotionSensor:
     """Frames are compared with the last one that changed, so that a slow drift adds up."""
 
-    def __init__(self, is_room_lit: bool) -> None:
+    def __init__(self, is_room_lit: bool = False) -> None:
         """The cup's own lamp is bright and steady. A room's light may be neither."""
         self._flicker = Flicker() if is_room_lit else None
         self.dimness = 1.0  # the share of their usual size that differences of level have in this light
