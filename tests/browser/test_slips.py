@@ -102,6 +102,9 @@ def test_no_slip_in_play_puts_a_drink_on_the_wrong_friend(table):
     expect(one.locator(".drinkers li")).to_have_count(0)
     table.tap(two, "Seguir", "¿Quién bebió en la ronda 4?")
     table.tap(two, "Caro", within=".sheet")
+    two.keyboard.press("Escape")
+    expect(one.locator(".drinkers")).to_have_text("Carobebe 1 vaso de agua")
+    press(one, "Seguir")
     table.both_show(".holder-name", "Caro")
 
     # So it does for a special, whose debt goes to whoever turns out to have thrown it.

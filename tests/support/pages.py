@@ -16,6 +16,15 @@ _FLAGS = ("--disable-gpu", "--disable-quic", "--no-proxy-server", f"--host-resol
 
 _HURRY = "document.body.classList.remove('settling'); dispatchEvent(new Event('resize'))"
 
+# Playwright's own wait looks only now and then, which adds up over a night of taps.
+_UNTIL = """(selector) => new Promise((resolve, reject) => {
+  const look = () => document.querySelector(selector) && resolve(watcher.disconnect());
+  const watcher = new MutationObserver(look);
+  watcher.observe(document.body, { attributes: true, subtree: true });
+  setTimeout(() => reject(new Error(`nothing matched ${selector}`)), 20000);
+  look();
+})"""
+
 _LAYOUT_FAULTS = """() => {
   for (const animation of document.getAnimations()) animation.finish();
   const faults = [];
@@ -84,9 +93,9 @@ def open_seat(page, name, *names):
 def catch_up(cup, *pages):
     """Waits until these pages show the cup's state, and have no action on its way."""
     for page in pages:
-        page.wait_for_selector("body:not(.sending)")
+        page.evaluate(_UNTIL, "body:not(.sending)")
     for page in pages:
-        page.wait_for_selector(f'#app[data-state="{cup.state()["state"]}"]')
+        page.evaluate(_UNTIL, f'#app[data-state="{cup.state()["state"]}"]')
 
 
 def tap(cup, page, *names, within=None):

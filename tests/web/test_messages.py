@@ -8,10 +8,11 @@ import pytest
 from kinito.engine.actions import Unit
 from kinito.engine.events import Ending, Event, Known, Origin
 from kinito.engine.refusals import Reason
-from kinito.engine.rule_files import SHIPPED
+from kinito.engine.rule_files import SHIPPED, load_rules
 from kinito.engine.rules import Effect, Passing, Rising
 from kinito.engine.seating import COLOURS
 from kinito.engine.state import Asking
+from kinito.engine.talk.vocabulary import Vocabulary
 from kinito.firmware.health import Part
 from kinito.firmware.notices import Kind
 from kinito.firmware.senses.calibration import Stage
@@ -20,6 +21,7 @@ from kinito.vision import Doubt
 from kinito.web.messages import FILES, LANGUAGES, entries, messages
 from kinito.web.rejections import STATUSES
 from support.shared import ROOT
+from support.voice import reading, timed
 
 SPANISH = messages("es")
 
@@ -83,8 +85,20 @@ def test_a_game_for_points_has_its_own_words_for_drinking():
         return key.removesuffix("_one") + "_points" in SPANISH
 
     of_drinking = [key for key, text in SPANISH.items() if re.search(r"\bbeb", text, re.IGNORECASE)]
-    unshown = ("penalty.", "talk.who_say", "owner.", "refusal.")  # never on the page of such a game, or quoted speech
+    unshown = ("penalty.", "talk.who_say", "owner.")  # never on the page of such a game, or quoted speech
     assert [key for key in of_drinking if not has_them(key) and not key.startswith(unshown)] == []
+
+
+def test_the_ear_understands_all_that_the_help_says_to_say():
+    ear = Vocabulary(load_rules("sumas"), ("Ana", "Bea", "Caro", "Dani"), (), (), {})
+
+    def is_understood(text):
+        finds = ear.finds(reading(timed(text.lower().replace("¿", "").replace("?", ".")), ear.sayings))
+        return any(chance >= 0.7 for find in finds for chance in find.chances.values())
+
+    examples = [one for key, text in SPANISH.items() if key.endswith("_say") for one in text.split(" · ")]
+    assert examples
+    assert [one for one in examples if not is_understood(one)] == []
 
 
 def test_no_file_overrides_the_words_of_another():

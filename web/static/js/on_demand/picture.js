@@ -142,21 +142,24 @@ function bestBluff(night) {
   return lie && { title: t("summary.best_bluff"), winners, dice: lie.dice };
 }
 
-// One column, or two that are as even as they can be.
-function inColumns(blocks) {
-  if (heightOf(blocks) <= TALLEST_COLUMN) return [blocks];
-  const splits = blocks.map((_, at) => [blocks.slice(0, at), blocks.slice(at)]);
+// One column, or two that are as even as they can be with the ranking kept whole.
+function inColumns(ranking, rest) {
+  const blocks = [...ranking, ...rest];
+  if (heightOf(blocks) <= TALLEST_COLUMN || !rest.length) return [blocks];
+  const splits = rest.map((_, at) => [[...ranking, ...rest.slice(0, at)], rest.slice(at)]);
   const taller = (columns) => Math.max(...columns.map(heightOf));
   return splits.sort((one, other) => taller(one) - taller(other))[0];
 }
 
 // A promise of the PNG.
 export function paintNight(night) {
-  const columns = inColumns([
-    ...stayersFirst(night).map((one) => rankingRow(one, night)),
-    ...[...awardsOf(night), bestBluff(night)].filter(Boolean).map(awardBlock),
-    ...(night.drinks.length ? [chartBlock(night)] : []),
-  ]);
+  const columns = inColumns(
+    stayersFirst(night).map((one) => rankingRow(one, night)),
+    [
+      ...[...awardsOf(night), bestBluff(night)].filter(Boolean).map(awardBlock),
+      ...(night.drinks.length ? [chartBlock(night)] : []),
+    ],
+  );
   const width = columns.length * (COLUMN + MARGIN) + MARGIN;
   const top = heading(night, width - 2 * MARGIN);
   const height = Math.ceil(2 * MARGIN + top.height + Math.max(...columns.map(heightOf)));

@@ -47,6 +47,7 @@ function judged(row) {
     notes: [
       row.duel && drinks > 1 && t("verdict.stake", { amount: amount(drinks) }),
       game().verdict?.round === row.round && game().verdict.disturbed && t("verdict.disturbed"),
+      !row.open && row.drinker === null && `${t("event.drinker_named_nobody", row)}.`,
       misread && t("verdict.corrected", { misread: misread.join("-") }),
     ],
   };

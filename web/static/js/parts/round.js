@@ -42,7 +42,8 @@ function roundSheet({ row, then }) {
     playerButtons(everyone(row.likely), ({ id }) => name(type, id), { current, likely: row.likely });
   return {
     title: row.open ? t(`unsure.who_${row.origin}`, row) : t("play.round", { n: round }),
-    isDoneBy: (event) => (NAMINGS.includes(event.type) && event.round === round) || event.type === "undone",
+    isDoneBy: (event) =>
+      (NAMINGS.includes(event.type) && event.round === round) || event.events?.some((one) => one.round === round),
     body: [
       h(
         "div.row.round-facts",
