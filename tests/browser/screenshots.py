@@ -15,7 +15,7 @@ from kinito.firmware.cli.demo import simulated
 from kinito.firmware.health import Part, Status
 from kinito.firmware.simulator.cup import VirtualCup
 from support.cup import start_cup
-from support.pages import DESKTOP, PORTRAIT, catch_up, chromium, resize
+from support.pages import DESKTOP, PORTRAIT, catch_up, chromium, resize, tap
 from support.shared import ROOT
 
 NAMES = ("Ana", "Iñaki", "Caro", "Dani", "Bea", "José Luis")
@@ -57,6 +57,7 @@ def phones(page, data):
         cup.act("give_turn", player=1)
         throw(cup, dice, (2, 5))
         cup.act("claim", claim="diez y subiendo")
+        tap(cup, page, "Cerrar")
         shots = [picture(cup, page, ".rising")]
         cup.act("lift")
         shots.append(picture(cup, page, ".moment img"))
