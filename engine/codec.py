@@ -142,7 +142,7 @@ def _decode_tagged(family: type[Tagged], known: dict[str, Decoder], where: str, 
     tag = _expect(dict, where, value).get("type")
     if type(tag) is not str or tag not in known:
         kind = _choose(family.family, f"{prefix}type", tag)
-        known[tag := kind.tag] = _decoder(kind, where)
+        known[tag := kind.tag] = _decoder(cast(type, kind), where)
     return known[tag](value)
 
 

@@ -126,3 +126,13 @@ def test_an_old_games_drinks_can_be_moved(sample, request):
     assert bench.tap("name_drinker", player=now["id"], round=row["round"]) is None
     expected = score - Counter({was["name"]: row["drinks"]}) + Counter({now["name"]: row["drinks"]})
     assert drinks(bench.game) == expected == +Counter(play_script(bench.script(1)).as_json()["drinks"])
+
+
+def test_a_game_that_was_put_right_with_its_house_rules_and_switches(tmp_path):
+    shutil.copytree(ROOT / "tests/samples/format-1-ledger", tmp_path, dirs_exist_ok=True)
+    with Bench(tmp_path, names=None) as bench:
+        then, now = json.loads((tmp_path / "summary.json").read_text(encoding="utf-8")), bench.summary(1)
+        assert {key: now[key] for key in then} == then
+        assert (bench.view["announcer"], bench.view["house_rules"][0]["kinitos"]) == ("verdicts", ["2-1"])
+        score = {player["name"]: player["drinks"] for player in then["ranking"]}
+        assert play_script(bench.script(1)).as_json()["drinks"] == score

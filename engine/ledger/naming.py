@@ -50,7 +50,7 @@ class _Count:
             return True
         # Any player may pick up the cup first, whoever was chosen.
         is_start_unknown = at_start is None or (played.number == 1 and not played.course.anchored)
-        return is_start_unknown and played.word is Word.PERSON
+        return is_start_unknown and played.word is Word.PERSON and all(one.claim for one in played.course.said)
 
     def _took_the_wrong_side(self) -> bool:
         other, hand = self._played.other_hand, self._played.hand

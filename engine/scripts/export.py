@@ -7,6 +7,7 @@ from kinito.engine import events
 from kinito.engine.dice import is_pair
 from kinito.engine.disclosure import public_dice, revealed_dice
 from kinito.engine.ledger.book import Ledger
+from kinito.engine.ledger.writing import write
 from kinito.engine.rule_files import SHIPPED, load_rules, rules_as_changes
 from kinito.engine.rules import Effect, RuleSet
 from kinito.engine.story import Outline, Story
@@ -101,6 +102,16 @@ class _Writer:
             return "?"
         return f"{dice[0]} {dice[1]}"
 
+    def _duel_as_stored(self, event: events.DrinkerNamed, step: Outline) -> str:
+        """Naming the last round's drinker moves the duellists, but a stored game may have gone on with them unmoved."""
+        whole, course = self._lookup(step.id) if step.in_duel else None, write(self._ledger, event).course
+        if not (whole and whole.game.standing and course.claimant and course.holder.sure and course.claimant.sure):
+            return ""
+        stored = whole.game.holder, whole.game.standing.by
+        if stored == (course.holder.player, course.claimant.player):
+            return ""
+        return "\n" + self._placed("parece" if whole.game.doubted_in is None else "quizá", *stored)
+
     def _unnamed_receiver(self, event: events.Claimed) -> int:
         course = self._ledger.course
         return course.claimant.player if course.claimant and course.in_duel else self._ledger.circle.after(event.player)
@@ -120,7 +131,7 @@ class _Writer:
             case events.TurnDoubted():
                 return "duda"
             case events.DrinkerNamed(round=number, player=drinker):
-                return self._numbered("bebe", number, drinker)
+                return self._numbered("bebe", number, drinker) + self._duel_as_stored(event, step)
             case events.ShowerNamed(round=number, player=player):
                 return self._numbered("enseñó", number, player)
             case events.Attributed():

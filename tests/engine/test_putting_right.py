@@ -201,3 +201,8 @@ def test_the_cup_may_grow_sure_again_but_not_against_the_tables_word():
     assert drinks(referee("quizá Bea; tira 3 4; canta diez; parece Dani, cantó Caro; levanta").view()) == {"Caro": 1}
     assert refusal(referee("le toca Bea; tira 3 4"), "parece Caro") == "table_said"
     assert refusal(referee("le toca Bea; tira 3 4; canta ocho"), "parece Dani") is None
+
+
+def test_a_round_with_an_unheard_claim_may_have_slipped_there():
+    history = played("tira 3 4; canta ocho; tira 3 4; tira 3 4 tras canto; canta diez; levanta; bebe Bea")
+    assert liars(history) == []
