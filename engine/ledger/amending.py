@@ -44,7 +44,8 @@ def turn_given(ledger: Ledger, event: events.TurnGiven) -> Ledger:
         was_opened_rightly = next(slips.counted_before(ledger, course), None) is None
         if not (was_opened_rightly and seats == circle.direction):  # more than one seat skipped just now
             ledger = slips.disown_before(ledger)._replace(course=course.disowned())
-        ledger = ledger._replace(slip=Slip(seats, course.number, course.number) if seats else None)
+        slip = Slip(seats, course.number, course.number) if seats and not was_opened_rightly else None
+        ledger = ledger._replace(slip=slip)
     course = turning.placed(ledger.course, event.player, event.claimant, sure=True)
     return ledger._replace(course=course._replace(anchored=course.anchored or not course.said, told=True, likely=()))
 

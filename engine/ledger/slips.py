@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import islice
 
+from kinito.engine.events import Origin
 from kinito.engine.ledger.book import Ledger
 from kinito.engine.ledger.entries import Course, Result, Round, Word
 
@@ -20,8 +21,11 @@ def counted_after(ledger: Ledger, number: int) -> Iterator[Round]:
 
 
 def counted_before(ledger: Ledger, course: Course) -> Iterator[Round]:
-    """The rounds that this one's names were counted from, the latest first."""
+    """The rounds that this one's names were counted from, the latest first, as far back as the cup lost count."""
     while not course.anchored and (played := ledger.find(course.number - 1)) and _was_counted(played):
+        later = ledger.find(course.number)
+        if played.word is Word.CUP and (course.doubted or (later and later.origin is Origin.TABLE)):
+            return
         yield played
         course = played.course
 

@@ -206,3 +206,15 @@ def test_the_cup_may_grow_sure_again_but_not_against_the_tables_word():
 def test_a_round_with_an_unheard_claim_may_have_slipped_there():
     history = played("tira 3 4; canta ocho; tira 3 4; tira 3 4 tras canto; canta diez; levanta; bebe Bea")
     assert liars(history) == []
+
+
+@pytest.mark.parametrize("answer", ["duda;" + LIE + "bebe Dani", "duda; le toca Caro", "tira 3 4; aparte; bebe Dani"])
+def test_a_slip_that_a_doubt_explains_leaves_the_sure_rounds_before_it_alone(answer):
+    history = played(BLUFF * 4 + answer)
+    assert view(history)["offer"] is None
+    assert liars(history) == [(1, ANA), (2, BEA), (3, CARO), (4, DANI)]
+
+
+def test_the_offer_takes_in_the_open_rounds_since_the_doubt():
+    offer = view(played(LIE * 2 + "duda;" + LIE * 3 + "bebe Bea"))["offer"]
+    assert [row["round"] for row in offer["rounds"]] == [3, 4]
