@@ -1,5 +1,6 @@
 """From above: whether dice rolled to where they lie, or were there already under something that has moved off."""
 
+import math
 from typing import NamedTuple
 
 import cv2
@@ -32,6 +33,7 @@ class Hindsight:
     def __init__(self, scout: Scout) -> None:
         self._scout = scout
         self._past: list[_Past] = []
+        self.shaken_at = math.inf  # when a cup was last known to have been shaken, unless dice have shown since
 
     def keep(self, picture: Picture, small: Picture, at: float) -> None:
         grey, past = np.asarray(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), np.uint8), self._past
@@ -58,7 +60,9 @@ class Hindsight:
         standing = [past[first], *(frame for frame in before if frame.at < shown_at - _COMING_OFF)]
         bare = _surroundings(past[-1], dice)
         veils = [_surroundings(frame, dice) for frame in standing]
-        if not before or not all(_is_most(abs(veil - bare).max(axis=2) > _CHANGED * dimness) for veil in veils):
+        was_veiled = all(_is_most(abs(veil - bare).max(axis=2) > _CHANGED * dimness) for veil in veils)
+        # A cup of the table's colour shows only while it moves. One that was shaken and left has dice under it.
+        if not before or not (was_veiled or self.shaken_at < shown_at - _BEFORE):
             return None
         # A hand may hover before it throws, so what could at any time be its shadow takes less to disprove.
         doubts_left = 1 if any(_could_be_shade(veil, bare) for veil in veils) else 2

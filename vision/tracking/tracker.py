@@ -257,10 +257,11 @@ class Tracker:
     def _watch_for_shaking(self, change: Change, at: float) -> None:
         if self.sight:
             self._shaking.forget()
+            self._hindsight.shaken_at = math.inf
         elif change:
             self._shaking.see(self._sensor.thumbnail, self._sensor.dimness, at)
         if (shaken := self._shaking.ended(at)) and self._whereabouts.are_away:
-            self._is_announced = False
+            self._is_announced, self._hindsight.shaken_at = False, at
             self._events.append(shaken)
 
     def _stir(self, at: float) -> None:
