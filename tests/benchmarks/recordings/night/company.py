@@ -29,8 +29,8 @@ def synthetic_voices(seed):
 class Company:
     """Real people have only the numbers from one to ten.
 
-    So they name a pair or a rung of decenas by its dice, and leave out whatever moves nothing. A move that cannot be
-    said in numbers goes to the seat's stand-in, a synthetic voice: to the cup, that is a stranger making the move.
+    So they name a pair, a kinito or a rung of decenas by its dice, and leave out whatever moves nothing. A move that
+    cannot be said in numbers goes to the seat's stand-in, a synthetic voice: to the cup, a stranger makes that move.
     Seats for which there are not people enough have only their synthetic voice.
     """
 

@@ -27,6 +27,8 @@ def word(beat, rng):
 
 def in_numbers(rung):
     """The rung in the numbers from one to ten, or None."""
+    if rung == "kinito":
+        return ["dos", "uno"]
     if rung in PAIRS:
         return [DIGITS[PAIRS.index(rung)]] * 2
     if rung.isdigit():
