@@ -2,7 +2,7 @@
 
 from kinito.engine import events
 from kinito.engine.rules import Effect
-from kinito.firmware.news import Alert, News, Played, Published
+from kinito.firmware.news import Alert, News, Played, Published, Reply, Topic
 from kinito.firmware.notices import Notice
 from kinito.firmware.signals.signaller import Signal, Signaller
 
@@ -18,7 +18,7 @@ class Cues:
         match news:
             case Played() if cue := cue_for(news):
                 signaller.play(*cue)
-            case Notice():
+            case Notice() | Reply(topic=Topic.CANNOT | Topic.WHO | Topic.WHICH | Topic.ROLL_AGAIN):
                 signaller.play(Signal.AGAIN)
             case Alert() if self._sound_faults or news is not Alert.FAULT:
                 signaller.play(Signal(news))
@@ -66,6 +66,10 @@ def _signal(event: events.Event) -> Signal | None:
         case events.Voided():
             return Signal.NEW_ROUND
         case events.PlayerChanged(change="joined" | "left") | events.SeatsSet() | events.DrinkerNamed():
+            return Signal.SEATS
+        case events.ShowerNamed() | events.HandedOut() | events.DrinkMoved() | events.RoundsMoved():
+            return Signal.SEATS
+        case events.PlayerChanged(change="away" | "back") | events.Drank(why=events.Why.FINE | events.Why.BREACH):
             return Signal.SEATS
         case events.TableChanged(change="started"):
             return Signal.READY

@@ -1,24 +1,23 @@
-"""Replays nights plainly, and with all that the announcer says brought back into the microphone."""
+"""Plays evenings plainly, and with all that the announcer says brought back into the microphone."""
 
 import argparse
-import difflib
 import json
-from functools import cache
+from itertools import pairwise
 from random import Random
 
 import numpy as np
 
-from benchmarks.recordings.cache import add_recording_options, recordings_to_score
-from benchmarks.recordings.night.making import make_night
-from benchmarks.scoring.nights import tally
-from benchmarks.scoring.replay import Replayed
+from benchmarks.evidence import listing, playing, tapes
+from benchmarks.recordings.cache import add_recording_options, kept_in
+from benchmarks.recordings.night import company
+from benchmarks.recordings.night.evening import Evening, make_evening
+from benchmarks.recordings.night.plan import EVENING
+from benchmarks.scoring.evenings import tally
+from benchmarks.scoring.replay import recordings_in
 from kinito.firmware.devices.microphone import Block, read_recording
-from kinito.firmware.replay.playback import Playback
 from kinito.firmware.replay.recording import open_recording
-from kinito.firmware.settings import Settings
 from kinito.firmware.signals.announcer.voices import Announcer
 from kinito.firmware.voice.sound import RATE
-from kinito.firmware.voice.whisper.models import load_recogniser
 from support.speakers import heard_back, mixed_in
 
 LOUDER = 2  # than the loudest hundredth of the night
@@ -31,16 +30,16 @@ class Voices:
 
     def __init__(self, clock, level, count):
         self.clock, self.level, self.count, self.random = clock, level, count, Random(0)
-        self.sounding, self.lines, self.asked = [], 0, None
+        self.sounding, self.lines, self.asked = [], [], None
 
     def say(self, begin):
         self.hush()
         self.asked = begin
+        self.lines.append(begin.args[0])
 
     def begin(self, sound):
         now = self.clock()
         lates = self.random.uniform(*CUP_LATE), self.random.uniform(*PHONE_LATE)
-        self.lines += 1
         for voice, late in enumerate(lates[: self.count]):
             self.sounding.append((now + late, late, heard_back(sound, self.level / (1 + voice), **ROOM, seed=voice)))
 
@@ -65,57 +64,48 @@ def loudest(path):
     return np.quantile(sound[: len(sound) // 1600 * 1600].reshape(-1, 1600).std(axis=1), 0.99)
 
 
-@cache
-def recogniser():
-    return load_recogniser("base")
-
-
-def replay(folder, way):
-    """What the cup made of it, its moves in words, and how many lines it said."""
-    recording = open_recording(folder)
-    player = Playback(recording, Settings(), recogniser)
-    voices = Voices(player.clock, LOUDER * loudest(recording.sound), 2 if way == "with a phone" else 1)
-    announcer = Announcer(voices, "es", player.clock)
-    if way != "plain":
-        player.subscribers.append(announcer.narrator.follow)
-        player.mix = lambda block: [voices.mix(block)]
-    if way in ("announced", "with a phone"):
-        player.mix = lambda block: announcer.own_voice.clean(voices.mix(block))
-        player.inbox.divert(announcer.own_voice.takes)
-    account = player.play()
-    truth = json.loads((folder / "truth.json").read_text(encoding="utf-8"))
-    return Replayed(folder.name, truth, account.as_json()), account.lines, voices.lines
-
-
-def differences(plain, other):
-    """The lines of each account that the other lacks, whatever their times."""
-    moves = [[line.split(maxsplit=1)[1] for line in account] for account in (plain, other)]
-    for kind, start, end, other_start, other_end in difflib.SequenceMatcher(None, *moves, False).get_opcodes():
-        if kind != "equal":
-            yield from (f"- {line}" for line in plain[start:end])
-            yield from (f"+ {line}" for line in other[other_start:other_end])
+def announced(folder, copies):
+    """What the cup made of an evening that has been played plainly, and the lines that it said."""
+    recording, truth = open_recording(folder), json.loads((folder / "truth.json").read_text(encoding="utf-8"))
+    sight = tapes.load(recording.video.resolve().parent, "sight", "sight", stale=True)
+    remembering = tapes.Remembering(playing.recogniser(), tapes.load(folder, "readings", "hearing") or {})
+    playback = playing.TapedPlayback(recording, truth["seconds"], sight, None, lambda: remembering)
+    voices = Voices(playback.clock, LOUDER * loudest(recording.sound), copies)
+    announcer = Announcer(voices, "es", playback.clock)
+    playback.subscribers.append(announcer.narrator.follow)
+    playback.mix = lambda block: announcer.own_voice.clean(voices.mix(block))
+    playback.inbox.divert(announcer.own_voice.takes)
+    return playback.sitting(folder.name, truth), voices.lines
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    add_recording_options(parser, count=6)
-    parser.add_argument("--undefended", action="store_true", help="also with the defence off, to show what it is for")
+    add_recording_options(parser, count=2)
+    parser.add_argument("--rounds", type=int, default=EVENING)
+    parser.add_argument("--phone", action="store_true", help="a phone speaks too, up to a second late")
+    parser.add_argument("--stale", action="store_true", help="play kept evidence even if the senses have changed since")
+    parser.add_argument("--list", action="store_true", help="the rounds that went wrong")
     args = parser.parse_args()
-    if not (folders := recordings_to_score(args, "nights", make_night)):
+    evenings = (Evening(args.first + number, company.Voices.SYNTHETIC, args.rounds) for number in range(args.count))
+    out = kept_in(args, "evenings")
+    folders = recordings_in(args.folder) if args.folder else [make_evening(out, one, args.voice) for one in evenings]
+    if args.make_only:
         return
-    plain = [replay(folder, "plain") for folder in folders]
-    scores = {"plain": tally([night for night, _, _ in plain])}
-    for way in ("announced", "with a phone", "undefended")[: 2 + args.undefended]:
-        print(f"== {way}")
-        played = [replay(folder, way) for folder in folders]
-        changed = [line for one, other in zip(plain, played, strict=True) for line in differences(one[1], other[1])]
-        print(*changed, sep="\n")
-        said = sum(lines for _, _, lines in played)
-        scores[way] = tally([night for night, _, _ in played]) | {
-            "lines said": said,
-            "account differs in": len(changed),
-        }
-    print(json.dumps(scores))
+    plain = [playing.play(folder, args.stale) for folder in folders]
+    spoken, lines = zip(*(announced(folder, 1 + args.phone) for folder in folders), strict=True)
+    for sitting in (*plain, *spoken) if args.list else ():
+        listing.print_rounds(sitting, faults_only=True)
+    verdicts = [[key for line in said if is_verdict(key := line.sentences[0].key)] for said in lines]
+    figures = {
+        "lines": sum(map(len, lines)),
+        "verdicts": sum(map(len, verdicts)),
+        "verdicts worded as the one before": sum(one == other for keys in verdicts for one, other in pairwise(keys)),
+    }
+    print(json.dumps({"plain": tally(plain), "announced": tally(spoken), **figures}))
+
+
+def is_verdict(key):
+    return key.startswith("verdict.") and key != "verdict.corrected"
 
 
 if __name__ == "__main__":

@@ -32,7 +32,7 @@ def test_one_tap_and_the_phone_says_what_the_cup_says_until_quiet_mode(cup, kept
     assert fetched == []
     press(page, "Voz")
     cup.act("lift")
-    expect(page.locator("html")).to_have_attribute("data-said", "¡Mentira! Bebe Ana.")
+    expect(page.locator("html")).to_have_attribute("data-said", "¡Mentira! Bebe Ana. El primer farol de la noche.")
     assert kept.has_said("verdict.lie", ("penalty.drinks", "name.ana"))
     line = cup.state()["line"]
     assert cup.request(f"/announcer/es/{line['id'] - 1}.wav") == (204, b"")

@@ -2,26 +2,43 @@
 
 from dataclasses import dataclass
 
-from kinito.firmware.signals.announcer.script import NAME, names, sentences
+from kinito.firmware.signals.announcer.script import LANGUAGES, NAME, names, sentences
 
 
 @dataclass(frozen=True)
 class Sentence:
     key: str
-    called: str | None = None  # the key of the name, colour or seat that ends it
+    called: str | None = None  # the key of the name, colour, seat or claim that ends it
+
+    @property
+    def keys(self) -> tuple[str, ...]:
+        return (self.key,) if self.called is None else (self.key, self.called)
+
+    @property
+    def names_a_player(self) -> bool:
+        return (self.called or "").startswith(("name.", "colour.", "seat."))
 
     def text(self, language: str) -> str:
         said = sentences(language)
         if self.called is None:
             return said[self.key]
-        return said[self.key].replace(NAME, said.get(self.called) or names()[self.called][0])
+        ending = said[self.called].lower().rstrip(".") if self.called in said else names()[self.called][0]
+        return said[self.key].replace(NAME, ending)
+
+
+Sentences = tuple[Sentence, ...]
 
 
 @dataclass(frozen=True)
 class Line:
     id: int
     at: float
-    sentences: tuple[Sentence, ...]
+    sentences: Sentences
 
     def text(self, language: str) -> str:
         return " ".join(sentence.text(language) for sentence in self.sentences)
+
+
+def if_any(key: str) -> Sentences:
+    """The sentence, or none if the script has no such key."""
+    return (Sentence(key),) if key in sentences(LANGUAGES[0]) else ()

@@ -1,5 +1,6 @@
 """The sentences and names that have a clip, as `data/` lists them."""
 
+import re
 import tomllib
 from functools import cache
 from pathlib import Path
@@ -32,3 +33,9 @@ def name_key(name: str) -> str:
 
 def clip_path(key: str, language: str) -> Path:
     return CLIPS / language / f"{key}.opus"
+
+
+@cache
+def ways(key: str) -> tuple[str, ...]:
+    """The keys of every way to say a sentence, the plainest first."""
+    return tuple(other for other in sentences(LANGUAGES[0]) if re.fullmatch(rf"{re.escape(key)}(_\d+)?", other))

@@ -38,7 +38,8 @@ class Announcer:
             return np.zeros(0, np.float32)
         self._begun = line
         sound = sound_of(line.sentences, language)
-        self.own_voice.expect(line, language, sound, now)
+        if sound.any():
+            self.own_voice.expect(line, language, sound, now)
         return sound
 
     def routes(self) -> Blueprint:

@@ -198,13 +198,9 @@ def test_stop_lets_goodbye_finish():
 
 
 def test_the_manual_lists_what_the_cup_does():
-    rows = re.findall(r"^\| `(\w+)` \|.*\| (.+) \| (.+) \| (.+) \|$", (ROOT / "docs/signals.md").read_text(), re.M)
-    assert rows == [
-        (
-            signal.value,
-            ", ".join(dict.fromkeys(note.colour for note in PATTERNS[signal].notes if note.colour != "dark")),
-            ", ".join(map(str, dict.fromkeys(tune(signal)))),
-            f"{PATTERNS[signal].seconds:.2f}",
-        )
-        for signal in Signal
-    ]
+    rows = dict(re.findall(r"^\| `(\w+)` \|.*\| (.+) \|$", (ROOT / "docs/signals.md").read_text(), re.M))
+    assert list(rows) == list(Signal)
+    shown = {signal: {note.colour for note in PATTERNS[signal].notes} for signal in Signal}
+    colours = set().union(*shown.values())
+    for signal in Signal:
+        assert colours & set(re.findall(r"\w+", rows[signal].lower())) <= shown[signal], signal

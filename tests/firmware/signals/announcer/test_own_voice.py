@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from kinito.engine.claims import Claim
-from kinito.engine.phrases import Intent, Phrase, parse_phrase
+from kinito.engine.phrases import SPEAKER, Intent, Phrase, parse_phrase
 from kinito.engine.rule_files import load_rules
 from kinito.firmware.devices.microphone import Block
 from kinito.firmware.inputs import Candidate, Heard, Pressed
@@ -105,6 +105,62 @@ def heard(text, seconds=0.6):
 )
 def test_what_gets_through_is_dropped_only_if_the_line_could_be_taken_for_it(line, text, after, taken):
     assert expecting(line).takes(heard(text), SAID_AT + after) is taken
+
+
+WHO = Sentence("verdict.lie"), Sentence("who.cup")
+WHICH = Sentence("ask.either", "name.carla"), Sentence("ask.or", "name.clara")
+DRINKS = Sentence("penalty.drinks", "name.ana"), Sentence("remark.first_lie")
+GREETING = Sentence("roll.you", "name.ana"), Sentence("roll.next_or_done")
+
+
+def order(intent, target=None, seconds=0.5, **more):
+    return Heard((Candidate(Phrase(intent, target=target, **more), 0.9),), seconds)
+
+
+@pytest.mark.parametrize(
+    ("line", "message", "share", "taken"),
+    [
+        (DRINKS, order(Intent.DRINKER, "Ana"), 0.1, True),
+        (DRINKS, order(Intent.DRINKER, "Hanna", seconds=2), 0, True),
+        (DRINKS, order(Intent.DRINKER, "Ana", correcting=True), 0.1, True),
+        (DRINKS, order(Intent.DRINKER, "Bea", correcting=True), 0.1, False),
+        (DRINKS, order(Intent.DRINKER, "Bea"), 0.7, False),
+        (WHO, order(Intent.DRINKER, SPEAKER), 0.6, True),
+        (WHO, order(Intent.NAME, "Bea"), 0.6, False),
+        (WHICH, order(Intent.NAME, "Clara"), 0.7, True),
+        (WHICH, order(Intent.NAME, "Clara"), 1.1, False),
+        (GREETING, order(Intent.INTRODUCTION, "Ana"), 0.1, True),
+        (GREETING, order(Intent.ALL_HERE), 0.7, True),
+        (GREETING, order(Intent.ALL_HERE), 1.1, False),
+        ((Sentence("roll.offer"),), order(Intent.ROLL_CALL), 0.3, True),
+        ((Sentence("table.undone"),), order(Intent.UNDO), 0.4, True),
+        ((Sentence("table.turn", "colour.1"),), order(Intent.TURN, "Eustaquio"), 0.2, True),
+        ((Sentence("answer.claim", "claim.ocho"),), heard("ocho"), 0.5, True),
+        ((Sentence("claim.ocho"),), order(Intent.UNDO), 0.1, False),
+    ],
+)
+def test_the_cup_takes_no_order_from_itself(line, message, share, taken):
+    assert expecting(line).takes(message, SAID_AT + share * len(sound_of(line, "es")) / 24000) is taken
+
+
+@pytest.mark.parametrize(
+    ("line", "spoken_at", "stretch", "taken"),
+    [
+        (WHO, None, (-0.6, 0), True),
+        (WHO, -0.5, (-0.5, 0), False),
+        (WHICH, 0, (0, 0.4), False),
+        (WHICH, 0, (-1, 0.5), False),
+        (WHICH, None, (-1, 0.1), True),
+    ],
+)
+def test_a_name_is_a_players_only_if_somebody_spoke(line, spoken_at, stretch, taken):
+    """Times are from the end of the question."""
+    sound, ends = sound_of(line, "es"), SAID_AT + 0.2 + len(sound_of(line, "es")) / 24000
+    room = mixed_in(quiet(8), heard_back(sound, LOUD, **BAD_ROOM), SAID_AT + 0.2)
+    if spoken_at is not None:
+        mixed_in(room, 2 * speech("nueve"), ends + spoken_at)
+    cleaned(own_voice := expecting(line), room)
+    assert own_voice.takes(order(Intent.NAME, "Clara", stretch[1] - stretch[0]), ends + stretch[0]) is taken
 
 
 def test_a_slow_y_subiendo_is_heard_under_the_line_that_came_too_soon():

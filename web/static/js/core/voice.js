@@ -5,6 +5,7 @@ import { language } from "./text.js";
 
 const LATEST_MS = 1000; // the cup listens for a copy only so long, and a late line is old news
 const AGAIN_MS = 150;
+const HISS = 0.0004; // too faint to hear
 
 let audio = null; // while the voice is on
 let playing = null;
@@ -20,7 +21,10 @@ export function switchVoice(on) {
   audio = on ? new AudioContext() : null;
   // Otherwise an iPhone's silent switch mutes it.
   if ("audioSession" in navigator) Object.assign(navigator.audioSession, { type: on ? "playback" : "auto" });
-  if (on) blip();
+  if (on) {
+    blip();
+    keepAwake();
+  }
   update();
 }
 
@@ -30,6 +34,15 @@ function blip() {
   tone.connect(new GainNode(audio, { gain: 0.2 })).connect(audio.destination);
   tone.start();
   tone.stop(audio.currentTime + 0.08);
+}
+
+// A Bluetooth speaker falls asleep on pure silence, and then loses the start of the next line.
+function keepAwake() {
+  const buffer = new AudioBuffer({ length: audio.sampleRate, sampleRate: audio.sampleRate });
+  buffer.copyToChannel(Float32Array.from({ length: buffer.length }, () => HISS * (2 * Math.random() - 1)), 0);
+  const hiss = new AudioBufferSourceNode(audio, { buffer, loop: true });
+  hiss.connect(audio.destination);
+  hiss.start();
 }
 
 function hush() {
