@@ -20,9 +20,12 @@ SURE = 0.9
 
 
 def recordings(seed, voices):
-    """The sums that each of the seed's people say."""
+    """Of each of the seed's people: a six, so that eight words can be known, and every sum twice."""
     people = numbers_by_speaker(clips_for(seed, voices))
-    return {person: [file for word in SUMS.values() for file in said[word]] for person, said in people.items()}
+    return {
+        person: [said["seis"][0], *(file for word in SUMS.values() for file in said[word][:2])]
+        for person, said in people.items()
+    }
 
 
 def heard(files, room, background, rng):
@@ -37,9 +40,9 @@ def heard(files, room, background, rng):
 def tables(people, known, rng, count=TABLES):
     """Each friend's known voices, and new ones from other recordings. A person is recordings by takes by axes."""
     for _ in range(count):
-        friends = [rng.permutation(people[n]) for n in rng.choice(len(people), FRIENDS, replace=False)]
-        voices = [friend[:, rng.integers(TAKES)] for friend in friends]
-        yield np.stack([one[:known] for one in voices]), np.stack([one[-1] for one in voices])
+        friends = [people[n][:, rng.integers(TAKES)] for n in rng.choice(len(people), FRIENDS, replace=False)]
+        voices = np.stack([[*rng.permutation(sums), six] for six, *sums in friends])
+        yield voices[:, 1 : 1 + known], voices[:, 0]
 
 
 def chances(known, new):
@@ -64,14 +67,13 @@ def main():
     parser.add_argument("--seed", type=int, default=HELD_OUT_FROM, help=f"below {HELD_OUT_FROM}: the tuning people")
     args = parser.parse_args()
     people, rng = recordings(args.seed, args.voice), np.random.default_rng(args.seed)
-    people = [files for files in people.values() if len(files) > max(KNOWN)]
     if len(people) < FRIENDS:
         print("Left out: telling friends apart. That needs ../shared/voice/table, which is not part of the project.")
         return
     background, recogniser = backgrounds(args.voice, clips_for(args.seed, args.voice)), load_recogniser("base")
     print(f"{len(people)} people. In %: right, promised, at least {SURE:.0%} sure, right when so sure")
     for room in ROOMS:
-        takes = [heard(files, room, background, rng) for files in people]
+        takes = [heard(files, room, background, rng) for files in people.values()]
         voices = [np.array([[recogniser.voice(take) for take in file] for file in person]) for person in takes]
         for known in KNOWN:
             print(f"{room:6}{known} known", *(f"{share * 100:5.0f}" for share in score(voices, known, rng)))
