@@ -28,10 +28,10 @@ from kinito.engine.talk.wording import SayingKind
 
 # The model knows the plain claims well. Anything else it finds this many times less likely than it is.
 _ODDS_A_SOUND, _ODDS_A_SOUND_OF_A_NAME = 1.6, 2.0
-_RARE_CLAIM_ODDS, _RISING_ODDS = 6, 2
+_RARE_CLAIM_ODDS = 6
 _ALIAS_ODDS = 100
-# It is too ready to make a pair of "cuatro", "trece" or "haces".
-_BARE_PAIR_ODDS = 0.15
+# It is too ready to make a pair of "cuatro", "trece" or "haces", and "y subiendo" of whatever it cannot make out.
+_BARE_PAIR_ODDS, _RISING_ODDS, _ONLY_RISING_ODDS = 0.15, 0.5, 0.15
 
 _PLURALS = (*PAIRS, "ases")
 _WELL_KNOWN = {
@@ -78,6 +78,10 @@ def _ways_to_claim(rules: RuleSet, aliases: Mapping[str, tuple[str, ...]]) -> It
             yield way, "kinito" if rung == KINITO else "number", rung, _ALIAS_ODDS
 
 
+def _rising_odds(way: str) -> float:
+    return _RISING_ODDS if way.endswith("subiendo") else _RARE_CLAIM_ODDS / 2
+
+
 def _named(called: Iterable[Called], *, meant: bool = True) -> Either:
     return Either(
         tuple(
@@ -99,8 +103,8 @@ def grammar_of(
         for part in ("number", "pair", "jargon", "kinito")
     }
     parts["any_rung"] = Either(tuple(literal(way) for way, *_ in claims))
-    parts["rising"] = Either(tuple(literal(way, (("rising", ""),), _RISING_ODDS) for way in RISING_WORDS))
-    parts["only_rising"] = Either(tuple(literal(way, (("rising", ""),), 1 / _RISING_ODDS) for way in RISING_WORDS[:2]))
+    parts["rising"] = Either(tuple(literal(way, (("rising", ""),), _rising_odds(way)) for way in RISING_WORDS))
+    parts["only_rising"] = Either(tuple(literal(way, (("rising", ""),), _ONLY_RISING_ODDS) for way in RISING_WORDS[:2]))
     parts |= {"player": _named(players), "any_player": _named(players, meant=False), "guest": _named(guests)}
     parts["unknown_guest"] = Either((literal("", (("stranger", ""),)),) * bool(guests))
     for name, text in _written()["parts"].items():

@@ -1,7 +1,7 @@
 """How soon a claim is acknowledged, what listening costs, and whether the order of play holds on a slower processor.
 
-The ear runs on the recording's clock, which each reading moves on by the CPU time that it really took. A press follows
-every other claim at once, and the real sequencer must deliver the claim first.
+Twelve names are at the table. The ear runs on the recording's clock, which each reading moves on by the CPU
+time that it really took. A press follows every other claim at once, and the real sequencer must deliver the claim first.
 """
 
 import argparse
@@ -22,6 +22,7 @@ from kinito.firmware.table.sequencer import Sequencer
 from kinito.firmware.voice.listener import SURE
 from kinito.firmware.voice.sound import FRAME, RATE
 from kinito.firmware.voice.whisper.models import load_recogniser
+from support.wordings import TABLES
 
 TURN_SECONDS = 7
 PRESS_AFTER = 0.2
@@ -33,7 +34,7 @@ class Run:
         self._recogniser, self._slowness, self._presses = recogniser, slowness, deque(presses)
         self._blocks = deque(sound[: len(sound) // FRAME * FRAME].astype(np.float32).reshape(-1, FRAME))
         self.now, self.delivered = 0, []
-        self._inbox, context = Sequencer(lambda: self.now), Context(load_rules("sumas"))
+        self._inbox, context = Sequencer(lambda: self.now), Context(load_rules("sumas"), TABLES[1])
         self._ear = Ear(None, lambda: self, self._inbox, lambda: context)
         self._ear.load()
         while self._blocks:
@@ -109,10 +110,11 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--model", default="base")
     parser.add_argument("--turns", type=int, default=14, help="in each room")
+    parser.add_argument("--slowness", type=int, nargs="+", default=(1, 4), help="times the CPU time")
     args = parser.parse_args()
     say_if_ours(VOICES, "people's voices, real talk and real bars")
     recogniser = load_recogniser(args.model)
-    for slowness in (1, 4):
+    for slowness in args.slowness:
         measure(recogniser, slowness, args.turns)
 
 

@@ -142,7 +142,7 @@ def test_a_bare_pair_must_be_surer_than_one_that_is_called_a_pair():
 
 
 def test_a_longer_saying_takes_its_chance_from_the_shorter():
-    assert chances("ocho y subiendo=.7") == [{claim("ocho y subiendo"): 0.82, claim("ocho"): 0.18}]
+    assert chances("ocho y subiendo=.7") == [{claim("ocho y subiendo"): 0.54, claim("ocho"): 0.46}]
 
 
 def test_an_alias_needs_less_than_a_word_that_the_model_knows():
