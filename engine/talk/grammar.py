@@ -17,6 +17,7 @@ Tags = tuple[tuple[str, str], ...]
 
 _MOST_ODDS = 3e4
 _PREFIXES_KEPT = 5000
+_MOST_SOUNDS = 150  # more than any saying has
 
 
 @dataclass(frozen=True, eq=False)
@@ -135,6 +136,8 @@ class Grammar:
         """None if no saying begins so."""
         if not sounds:
             return self._beginning
+        if len(sounds) > _MOST_SOUNDS:
+            return None
         shorter = self.after(sounds[:-1])
         places = shorter.onward.get(sounds[-1]) if shorter else None
         return Prefix(onward for place in places for onward in _past_one_sound(place)) if places else None

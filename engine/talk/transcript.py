@@ -8,7 +8,7 @@ MARKS = (COMMA, FULL_STOP)
 
 
 @dataclass(frozen=True)
-class Word:
+class HeardWord:
     text: str
     start: float
     end: float
@@ -29,7 +29,7 @@ class Spotted:
 
 @dataclass(frozen=True)
 class Transcript:
-    words: tuple[Word, ...] = ()  # the likeliest, in lower case
+    words: tuple[HeardWord, ...] = ()  # the likeliest, in lower case
     spots: tuple[Spotted, ...] = ()
 
     def moved(self, by: float) -> "Transcript":
@@ -38,11 +38,11 @@ class Transcript:
             tuple(replace(spot, start=spot.start + by, end=spot.end + by) for spot in self.spots),
         )
 
-    def with_turn(self, words: tuple[Word, ...]) -> "Transcript":
+    def with_turn(self, words: tuple[HeardWord, ...]) -> "Transcript":
         """These words too, as a turn of their own. Spots are left out, since their places no longer hold."""
         if not words:
             return self
         start, end = words[0].start, words[-1].end
         place = sum(word.start < start for word in self.words)
-        turn = Word(FULL_STOP, start, start), *words, Word(FULL_STOP, end, end)
+        turn = HeardWord(FULL_STOP, start, start), *words, HeardWord(FULL_STOP, end, end)
         return Transcript((*self.words[:place], *turn, *self.words[place:]))

@@ -7,7 +7,7 @@ from kinito.engine.phrases import UNKNOWN_NAME, Phrase, parse_phrase, without_fi
 from kinito.engine.rules import RuleSet
 from kinito.engine.talk.grammar import Grammar
 from kinito.engine.talk.spelling import sound_of
-from kinito.engine.talk.transcript import COMMA, FULL_STOP, MARKS, Spotted, Transcript, Word
+from kinito.engine.talk.transcript import COMMA, FULL_STOP, MARKS, HeardWord, Spotted, Transcript
 from kinito.engine.talk.vocabulary import Vocabulary
 from kinito.engine.text import fold, tidy
 
@@ -40,7 +40,7 @@ def _transcript(text: str, sayings: Grammar) -> Transcript:
         for word in re.findall(r"\w+", tidy(clause).casefold()):
             texts += without_figures(word).split() if word.isdigit() else [word]
         texts.append(COMMA if mark in ",;:" else FULL_STOP)
-    words = [Word(word, n * _WORD_SECONDS, (n + 1) * _WORD_SECONDS) for n, word in enumerate(texts)]
+    words = [HeardWord(word, n * _WORD_SECONDS, (n + 1) * _WORD_SECONDS) for n, word in enumerate(texts)]
     if len(words) > _MOST_WORDS:
         return Transcript()
     spots: dict[int, Spotted] = {}  # the longest at each place

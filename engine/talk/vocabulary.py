@@ -11,7 +11,7 @@ from kinito.engine.talk.gists import gist_of
 from kinito.engine.talk.names import ways_to_call
 from kinito.engine.talk.sayings import grammar_of, meaning_of
 from kinito.engine.talk.spelling import sound_of
-from kinito.engine.talk.transcript import FULL_STOP, MARKS, Spotted, Transcript, Word
+from kinito.engine.talk.transcript import FULL_STOP, MARKS, HeardWord, Spotted, Transcript
 from kinito.engine.talk.wording import A_NAME, AGAIN, SayingKind, Setting, as_judged
 
 _DOUBTFUL = 0.6  # the most for a saying that is tagged so
@@ -82,7 +82,7 @@ class Vocabulary:
                 return word.start
         return None
 
-    def finds(self, transcript: Transcript, earlier: Sequence[Word] = ()) -> list[Find]:
+    def finds(self, transcript: Transcript, earlier: Sequence[HeardWord] = ()) -> list[Find]:
         """In order. Sayings that overlap make one find. `earlier` words were heard just before the transcript."""
         by_place = groupby(sorted(transcript.spots, key=lambda spot: spot.place), lambda spot: spot.place)
         places = [said for _, spots in by_place if (said := self._said(list(spots)))]
@@ -102,7 +102,7 @@ class Vocabulary:
                 finds = [*(find for find in finds if not gist.overlaps(find)), gist]
         return sorted(finds, key=lambda find: find.start)
 
-    def _gists(self, words: list[Word], first_new: int, clear: list[_Said]) -> Iterator[Find]:
+    def _gists(self, words: list[HeardWord], first_new: int, clear: list[_Said]) -> Iterator[Find]:
         """What the likeliest words of each turn come to. They are as sure as the least sure of them."""
         named = [one for one in clear if _is_a_player(one.phrase)]
         for _, numbered in groupby(enumerate(words), lambda item: item[1].text == FULL_STOP):
@@ -125,7 +125,7 @@ class Vocabulary:
                 phrase = replace(phrase, target=target, correcting=is_correcting)
                 yield Find({phrase: chance}, turn[0].start, turn[-1].end, chance, SayingKind.ALONE)
 
-    def _judged(self, word: Word) -> str:
+    def _judged(self, word: HeardWord) -> str:
         return A_NAME if sound_of(word.text) in self._names else as_judged(word.text)
 
     def _said(self, spots: list[Spotted]) -> list[_Said]:
@@ -141,7 +141,9 @@ class Vocabulary:
         everything = max(1 - sum(spot.chance for spot in spots), 0) + sum(one.chance for one in said)
         return sorted((replace(one, chance=one.chance / everything) for one in said), key=lambda one: -one.chance)
 
-    def _weighed(self, said: list[_Said], transcript: Transcript, earlier: Sequence[Word], clear: list[_Said]) -> Find:
+    def _weighed(
+        self, said: list[_Said], transcript: Transcript, earlier: Sequence[HeardWord], clear: list[_Said]
+    ) -> Find:
         chances: dict[Phrase, float] = defaultdict(float)
         for one in said:
             setting = self._setting(one, transcript, earlier, clear)
@@ -159,16 +161,18 @@ class Vocabulary:
         _share_among_names(chances)
         return Find(chances, said[0].spot.start, said[0].spot.end, sum(one.chance for one in said), said[0].kind)
 
-    def _setting(self, said: _Said, transcript: Transcript, earlier: Sequence[Word], clear: list[_Said]) -> Setting:
+    def _setting(
+        self, said: _Said, transcript: Transcript, earlier: Sequence[HeardWord], clear: list[_Said]
+    ) -> Setting:
         spot = said.spot
         before, rest = [*earlier, *transcript.words[: spot.place]], transcript.words[spot.place :]
         within = [n for n, word in enumerate(rest) if word.text not in MARKS and word.start + word.end < 2 * spot.end]
         after = rest[within[-1] + 1 :] if within else rest
         if before and before[-1].text not in MARKS and spot.start - before[-1].end > _ANOTHER_BREATH:
-            before.append(Word(FULL_STOP, spot.start, spot.start))
+            before.append(HeardWord(FULL_STOP, spot.start, spot.start))
         repeats = [other.spot for other in clear if other.phrase == said.phrase and said.kind.is_everyday]
 
-        def judged(word: Word) -> str:
+        def judged(word: HeardWord) -> str:
             is_repeat = any(other.start <= (word.start + word.end) / 2 <= other.end for other in repeats)
             return AGAIN if is_repeat and word.text not in MARKS else self._judged(word)
 

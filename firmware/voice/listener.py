@@ -8,7 +8,7 @@ from kinito.engine.phrases import UNKNOWN_NAME, Intent, Phrase
 from kinito.engine.rules import RuleSet
 from kinito.engine.specials import HANDED_OUT
 from kinito.engine.talk.grammar import Grammar
-from kinito.engine.talk.transcript import FULL_STOP, MARKS, Transcript, Word
+from kinito.engine.talk.transcript import FULL_STOP, MARKS, HeardWord, Transcript
 from kinito.engine.talk.vocabulary import Find, Vocabulary
 from kinito.engine.talk.wording import SayingKind
 from kinito.firmware.voice.chances import WORTH_TELLING, WORTH_WEIGHING, averaged, calibrated
@@ -77,7 +77,7 @@ class Listener:
         self._talk_told = self._read_to = float("-inf")
         self._unfinished: float | None = None  # when the words began that the next window has to read again
         self._mid_speech = False
-        self._words: list[Word] = []  # the latest that were read
+        self._words: list[HeardWord] = []  # the latest that were read
 
     @property
     def undecided_since(self) -> float | None:
@@ -134,12 +134,12 @@ class Listener:
         pending, self._pending = self._pending, []
         return [speech for one in pending for speech in self._tell(one, window)]
 
-    def _words_before(self, start: float, reading: Transcript) -> list[Word]:
+    def _words_before(self, start: float, reading: Transcript) -> list[HeardWord]:
         """What an earlier window held of the same sentence, such as the "tienes que" of a long piece of advice."""
         until = reading.words[0].start if reading.words else start
         words = [word for word in self._words if start - _REMEMBERED < word.start and word.start + word.end < 2 * until]
         is_one_breath = not words or (until < start + _EDGE and words[-1].end > until - _EDGE)
-        return words if is_one_breath else [*words, Word(FULL_STOP, words[-1].end, words[-1].end)]
+        return words if is_one_breath else [*words, HeardWord(FULL_STOP, words[-1].end, words[-1].end)]
 
     def _read(self, window: SoundWindow, first: float, last: float) -> Transcript:
         sayings = self._vocabulary.sayings if self._vocabulary else Grammar()
@@ -224,7 +224,7 @@ class Listener:
     def _talk(self, reading: Transcript, window: SoundWindow) -> list[Speech]:
         """The turns that hold no move, roughly."""
         moves = [*(told for told in self._told if told.chances), *(pending.latest for pending in self._pending)]
-        turns: list[list[Word]] = [[]]
+        turns: list[list[HeardWord]] = [[]]
         for word in reading.words:
             if word.text == FULL_STOP:
                 turns.append([])

@@ -17,7 +17,7 @@ import soundfile
 import soxr
 
 from kinito.engine.talk.spelling import sound_of
-from kinito.engine.talk.transcript import MARKS, Spotted, Transcript, Word
+from kinito.engine.talk.transcript import MARKS, HeardWord, Spotted, Transcript
 from kinito.firmware.devices.microphone import Block, MicrophoneError
 from kinito.firmware.voice.recogniser import ModelError
 from kinito.firmware.voice.sound import FRAME, RATE
@@ -112,7 +112,9 @@ def reading(words, sayings):
         {text: float(chance or 1) for text, _, chance in (way.partition("=") for way in word.text.split("/"))}
         for word in words
     ]
-    likeliest = [Word(max(ways, key=ways.get), word.start, word.end) for ways, word in zip(choices, words, strict=True)]
+    likeliest = [
+        HeardWord(max(ways, key=ways.get), word.start, word.end) for ways, word in zip(choices, words, strict=True)
+    ]
     spots = {}
     for place, first in enumerate(words):
         paths = {} if first.text in MARKS else {"": 1.0}
@@ -132,7 +134,7 @@ def reading(words, sayings):
 
 def timed(text, seconds=0.3):
     parts = re.findall(r"[,.](?!\d)|(?:[^\s,.]|\.\d)+", text)
-    return [Word(part, n * seconds, (n + 1) * seconds) for n, part in enumerate(parts)]
+    return [HeardWord(part, n * seconds, (n + 1) * seconds) for n, part in enumerate(parts)]
 
 
 _HUMMED = []  # each word's place here is its note
@@ -173,8 +175,8 @@ class HumRecogniser:
             start, at = at, at + len(list(slices)) * _SLICE / RATE
             if 0 <= note < len(_HUMMED) and at - start > 0.15:
                 if words and start - words[-1].end > 0.2:
-                    words.append(Word(".", words[-1].end, words[-1].end))
-                words.append(Word(_HUMMED[note], start, at))
+                    words.append(HeardWord(".", words[-1].end, words[-1].end))
+                words.append(HeardWord(_HUMMED[note], start, at))
         return reading(words, sayings)
 
     def voice(self, sound):
@@ -193,4 +195,4 @@ class ScriptedRecogniser(HumRecogniser):
         loud = np.flatnonzero(np.abs(sound) > 0.01) / RATE
         if not (self.answers and len(loud)):
             return Transcript()
-        return reading([Word(w.text, loud[0], loud[-1]) for w in timed(self.answers.pop(0))], sayings)
+        return reading([HeardWord(w.text, loud[0], loud[-1]) for w in timed(self.answers.pop(0))], sayings)

@@ -35,7 +35,7 @@ TURN = "."
 
 
 @dataclass(frozen=True)
-class Word:
+class TimedWord:
     text: str
     start: float
     end: float
@@ -43,22 +43,22 @@ class Word:
 
 
 @dataclass(frozen=True)
-class Line:
+class SpokenLine:
     sound: np.ndarray
-    words: list[Word]
+    words: list[TimedWord]
 
     @property
     def seconds(self) -> float:
         return len(self.sound) / RATE
 
 
-def load_lines(folder: Path, source: str) -> list[Line]:
+def load_lines(folder: Path, source: str) -> list[SpokenLine]:
     lines = []
     for path in sorted(folder.glob(f"{source}-*.npz")):
         with np.load(path) as file:
             sound, texts = file["sound"].astype(np.float32), str(file["text"]).lower().split()
             times = [0, *(file["starts"][1:] / RATE - EARLY), len(sound) / RATE - EARLY]
-        lines.append(Line(sound, [Word(text, *times[n : n + 2]) for n, text in enumerate(texts)]))
+        lines.append(SpokenLine(sound, [TimedWord(text, *times[n : n + 2]) for n, text in enumerate(texts)]))
     return lines
 
 
@@ -84,7 +84,7 @@ class Bar:
     def _chance(self, probability: float) -> bool:
         return self.rng.random() < probability
 
-    def _parts(self, line: Line) -> Iterator[Line]:
+    def _parts(self, line: SpokenLine) -> Iterator[SpokenLine]:
         """A few words from each word on. With no sentence to guess them from, they have to be heard."""
         loudness = ndimage.uniform_filter1d(line.sound**2, RATE // 50)
 
@@ -98,7 +98,7 @@ class Bar:
             if (cuts[last] - cuts[first]) / RATE > 0.3:
                 by = cuts[first] / RATE
                 words = [replace(word, start=word.start - by, end=word.end - by) for word in line.words[first:last]]
-                yield Line(line.sound[cuts[first] : cuts[last]], words)
+                yield SpokenLine(line.sound[cuts[first] : cuts[last]], words)
 
     def _talker(self) -> np.ndarray:
         """Somebody at another table. Backwards speech has a voice's sound and none of the words."""
@@ -122,7 +122,7 @@ class Bar:
             noise = signal.fftconvolve(noise, sounds.echo(rng, rng.uniform(0.2, 0.8), rng.uniform(-8, 6)))[:length]
         return unit(sounds.coloured(rng, noise))
 
-    def _spoken(self, lines: dict[str, list[Line]], shares: dict[str, float]) -> Line:
+    def _spoken(self, lines: dict[str, list[SpokenLine]], shares: dict[str, float]) -> SpokenLine:
         """A line from another throat and microphone, at unit level."""
         rng = self.rng
         line = self._pick(lines[rng.choice(list(shares), p=list(shares.values()))])
@@ -138,9 +138,9 @@ class Bar:
         if self._chance(0.25):
             sound = sounds.narrow(rng, sound)
         words = [replace(word, start=word.start / pace, end=word.end / pace) for word in line.words]
-        return Line(sound / sounds.speech_level(sound), words)
+        return SpokenLine(sound / sounds.speech_level(sound), words)
 
-    def _turns(self, main: Line, seconds: float) -> list[tuple[Line, float, float]]:
+    def _turns(self, main: SpokenLine, seconds: float) -> list[tuple[SpokenLine, float, float]]:
         """Each line with its start and its level in dB. The main one is first."""
         rng, spare = self.rng, seconds - main.seconds
         whole = spare > 0.35 and self._chance(0.87)
@@ -159,7 +159,7 @@ class Bar:
                 turns.append((other, at, rng.uniform(-8, 4)))
         return turns
 
-    def _window(self, main: Line, seconds: float) -> tuple[np.ndarray, list[Word]]:
+    def _window(self, main: SpokenLine, seconds: float) -> tuple[np.ndarray, list[TimedWord]]:
         """Two rows of sound: the bar, and the same words with no room, no noise and nobody talking over them."""
         rng, length = self.rng, int(seconds * RATE)
         (sound, clean), words, decay = np.zeros((2, length), np.float32), [], rng.uniform(0.2, 1)
@@ -179,7 +179,7 @@ class Bar:
                 middle = (start + end) / 2
                 masked = is_over and (decibels < -10 or -0.05 < middle - turns[0][1] < main.seconds + 0.05)
                 if 0.03 < middle < seconds - 0.03 and not masked:
-                    words.append(Word(word.text, max(0, start), min(seconds, end), number))
+                    words.append(TimedWord(word.text, max(0, start), min(seconds, end), number))
         for _ in range(rng.poisson(2.5) if self._chance(0.35) else 0):
             start = rng.integers(length - 100)
             knock = self._pick(self.clatters)[: length - start]
@@ -191,7 +191,7 @@ class Bar:
             both = signal.sosfilt(signal.butter(2, rng.uniform(60, 250), "high", fs=RATE, output="sos"), both)
         return both.astype(np.float32), sorted(words, key=lambda word: word.start + word.end)
 
-    def _drawled(self, sound: np.ndarray, words: list[Word], pace: float) -> tuple[np.ndarray, list[Word]]:
+    def _drawled(self, sound: np.ndarray, words: list[TimedWord], pace: float) -> tuple[np.ndarray, list[TimedWord]]:
         """People linger on some sounds and rush others, far more than the synthetic speakers do."""
         mel = np.stack([log_mel(row) for row in sound])
         count = int((mel.shape[2] - 1) / pace)
@@ -212,7 +212,7 @@ class Bar:
         whole, part = where.astype(int), (where % 1).astype(np.float32)
         return np.take_along_axis(mel, whole, 1) * (1 - part) + np.take_along_axis(mel, whole + 1, 1) * part
 
-    def batches(self, size: int) -> Iterator[tuple[np.ndarray, list[list[Word]]]]:
+    def batches(self, size: int) -> Iterator[tuple[np.ndarray, list[list[TimedWord]]]]:
         """Endless: noisy and clean spectra, and the words. The main lines of a batch are of about one length."""
         while True:
             pool = sorted((self._spoken(self.lines, SHARES) for _ in range(size * 8)), key=lambda line: line.seconds)

@@ -6,7 +6,7 @@ from itertools import islice
 from pathlib import Path
 
 import torch
-from bar import GAME_WORDS, TURN, Bar, Word
+from bar import GAME_WORDS, TURN, Bar, TimedWord
 from huggingface_hub import hf_hub_download
 from network import PUBLISHED, Network
 from tokenizers import Tokenizer
@@ -46,7 +46,7 @@ def losses(
 
 
 def as_tokens(
-    tokenizer: Tokenizer, numbers: dict[int, int], windows: list[list[Word]]
+    tokenizer: Tokenizer, numbers: dict[int, int], windows: list[list[TimedWord]]
 ) -> tuple[torch.Tensor, torch.Tensor]:
     """What the decoder is given, and what it should answer at each place."""
     preamble, end = [tokenizer.token_to_id(token) for token in PREAMBLE], tokenizer.token_to_id("<|endoftext|>")

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kinito.engine.talk.grammar import Grammar
-from kinito.engine.talk.transcript import MARKS, Spotted, Transcript, Word
+from kinito.engine.talk.transcript import MARKS, HeardWord, Spotted, Transcript
 from kinito.firmware.voice.whisper.pieces import pieces
 
 # A row for each token: the chances of the pieces that follow, and where in the sound the decoder looked for them.
@@ -89,7 +89,7 @@ class Decoding:
     def __init__(self, tree: Tree, preamble: list[int], seconds: float) -> None:
         self._tree, self._preamble, self._pieces = tree, preamble, pieces()
         self._most_pieces = 3 + seconds * _PIECES_A_SECOND
-        self._words: list[Word] = []
+        self._words: list[HeardWord] = []
         self._tallies: dict[tuple[int, str], _Tally] = defaultdict(_Tally)
 
     def run(self, advance: Advance) -> Transcript:
@@ -130,11 +130,11 @@ class Decoding:
             return None
         text, last = self._pieces.texts[piece], self._words[-1] if self._words else None
         if last and text in MARKS:
-            self._words.append(Word(text, last.end, last.end))
+            self._words.append(HeardWord(text, last.end, last.end))
         elif last and last.text not in MARKS and not text.startswith(" "):
-            self._words[-1] = Word(last.text + text, last.start, max(last.end, span[1]), last.chance * chance)
+            self._words[-1] = HeardWord(last.text + text, last.start, max(last.end, span[1]), last.chance * chance)
         else:
-            self._words.append(Word(text.strip(), *span, chance))
+            self._words.append(HeardWord(text.strip(), *span, chance))
         return (*path, piece)
 
     def _grow(self, branch: _Branch, following: NDArray[np.float32], span: tuple[float, float]) -> Iterator[_Branch]:

@@ -36,7 +36,7 @@ def test_what_the_table_has_to_refuse_is_kept():
 
 
 @pytest.mark.parametrize(
-    "text", ["", "…", "tienes que sacar un nueve", "le pasó un ocho", "ocho. nueve", "pues " * 60 + "ocho"]
+    "text", ["", "…", "tienes que sacar un nueve", "le pasó un ocho", "ocho. nueve", "pues " * 60 + "ocho", "x" * 900]
 )
 def test_talk_two_moves_and_a_speech_are_nothing(text):
     assert meant(text) == "talk"

@@ -6,7 +6,7 @@ from kinito.engine.claims import Claim
 from kinito.engine.phrases import UNKNOWN_NAME, Intent, Phrase, parse_phrase, spellings
 from kinito.engine.rule_files import load_rules
 from kinito.engine.talk.spelling import sound_of, sounds_of_piece
-from kinito.engine.talk.transcript import Word
+from kinito.engine.talk.transcript import HeardWord
 from kinito.engine.talk.vocabulary import Vocabulary
 from support.voice import reading, timed
 from support.wordings import TALK, described, wordings
@@ -167,7 +167,7 @@ def test_two_names_that_sound_the_same_share_the_chance():
 
 @pytest.mark.parametrize(("silence", "is_claim"), [(0.1, False), (0.8, True)])
 def test_a_word_said_a_breath_earlier_does_not_lead_into_the_number(silence, is_claim):
-    words = [Word("mesa", 0, 0.4), Word("ocho", 0.4 + silence, 0.8 + silence)]
+    words = [HeardWord("mesa", 0, 0.4), HeardWord("ocho", 0.4 + silence, 0.8 + silence)]
     (find,) = vocabulary().finds(reading(words, vocabulary().sayings))
     assert (find.chances.get(claim("ocho"), 0) > 0.5) is is_claim
 
