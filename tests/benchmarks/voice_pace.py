@@ -1,7 +1,7 @@
 """How soon a claim is acknowledged, what listening costs, and whether the order of play holds on a slower processor.
 
-Twelve names are at the table. The ear runs on the recording's clock, which each reading moves on by the CPU
-time that it really took. A press follows every other claim at once, and the real sequencer must deliver the claim first.
+Twelve names are at the table. The ear runs on the recording's clock, which each reading moves on by the CPU time that
+it really took. A press follows every other claim at once, and the real sequencer must deliver the claim first.
 """
 
 import argparse
