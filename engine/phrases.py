@@ -82,7 +82,8 @@ LEAD_INS = ("tengo", "llevo", "hay", "canto", "digo", "son", "es")
 PASSING_WORDS = ("paso", "lo paso", "te paso", "te lo paso", "paso con")
 RISING_WORDS = (
     "y subiendo", "y sube", "subiendo", "pero subiendo", "y va subiendo", "y subo", "que sube", "y que suba",
-    "y para arriba", "y pa arriba", "para arriba",
+    "y para arriba", "y pa arriba", "para arriba", "y arriba", "y va para arriba", "y tirando para arriba",
+    "y subimos", "y sigue subiendo", "y a subir", "y sube la cosa",
 )  # fmt: skip
 TARGET_WORDS = ("para", "pa", "a")
 FIXED_PHRASES = {
@@ -115,9 +116,11 @@ _NICKNAMES = {
     "siete": ("sietecito", "sietecillo", "sietito", "sietazo", "sietecín", "sietuco"),
     "ocho": ("ochito", "ochillo", "ochete", "ochazo", "ochín", "ochuco", "ochejo"),
     "nueve": ("nuevecito", "nuevecillo", "nuevito", "nuevazo", "nuevete", "nuevecín", "nuevuco"),
-    "diez": ("diecito", "diececito", "diecillo", "diececillo", "diezazo"),
+    "diez": ("diecito", "diececito", "diecillo", "diececillo", "diezazo", "diecete", "diezuco"),
     "once": ("oncecito",),
-    "doses": ("patos", "patitos", "dos patos", "dos patitos", "los patitos", "par de patos", "pareja de patos"),
+    "doses": tuple(
+        f"{two}{ducks}" for two in ("", "dos ", "los ", "par de ", "pareja de ") for ducks in ("patos", "patitos")
+    ),
     KINITO: (
         "quinito",
         "kinitazo",
@@ -131,7 +134,7 @@ _NICKNAMES = {
 }
 _JOINTS = ("y", "y un", "más", "con")
 _PAIR_OF = (
-    "pareja de", "parejas de", "parejita de", "parejón de", "parejaza de", "par de", "dupla de",
+    "pareja de", "parejas de", "parejita de", "parejón de", "parejaza de", "parejaca de", "par de", "dupla de",
     "doble", "dobles", "doble de", "dobles de",
 )  # fmt: skip
 

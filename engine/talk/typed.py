@@ -31,11 +31,12 @@ def understand(
     finds = vocabulary.finds(_transcript(text, vocabulary.sayings))
     moves = {find.best for find in finds if find.chances[find.best] > _LIKELIER_THAN_NOT}
     move = moves.pop() if len(moves) == 1 else None
-    return exact if exact and (move is None or (move.claim and move.target in (None, UNKNOWN_NAME))) else move
+    is_for_a_stranger = exact and exact.claim and exact.claim.is_kinito
+    return exact if is_for_a_stranger and (move is None or move.target in (None, UNKNOWN_NAME)) else move
 
 
 def _transcript(text: str, sayings: Grammar) -> Transcript:
-    texts = []
+    texts: list[str] = []
     for clause, mark in re.findall(r"([^,;:.?!…]+)(.?)", text):
         for word in re.findall(r"\w+", tidy(clause).casefold()):
             texts += without_figures(word).split() if word.isdigit() else [word]

@@ -87,11 +87,15 @@ _ANOTHERS_VERB = rf"""
     (?<!he_)(?<!mejor_)dicho sacaste cantaste pasaste salieron \w{{3,}}ab(?:a|as|an|amos) teni(?:a|as|an) habia
     decias? eran? fue \w+[aei]rias? sera tendra
     (?:sacar|decir|cantar|superar|tener|ganar|igualar|tirar|llegar|subir|jugar|hacer|ser)(?:le|me|te|lo)?
-    significa vale_mas cuanto_vale se_llama juego no_(?:tengo|es|hay|llevo|me_sale|he_sacado) ni como_que"""
+    significa vale_mas cuanto_vale se_llama juego no_(?:tengo|es|hay|llevo|me_sale|he_sacado) ni como_que
+    (?!andale|orale)\w{{2,}}[ae]le (?:pon|haz)le (?:pon|da)(?:me|nos) \w+[aeil]sel[oa]
+    (?:invent|marc|tir|sac|pid|jueg)[ae]te marca sube(?=_a) quiero espero (?<!o_)seas? (?:que|puede|debe)_salir
+    (?:te|le)_llega jugamos echamos echar hoy_toca
+    (?:es|son|vale|valen)_(?:mas|menos|mejor|peor) (?:uno|cinco|tambien|ti[oa]|chic[oa])_es"""
 _OWN_VERB = r"""
     (?:voy_a|vamos_a|acabo_de|vuelvo_a|vuelto_a|quiero|queria|quise|tengo_que|(?<!te_)(?<!le_)toca)_(?:sacar|decir|cantar|subir|tirar)\w*
     va_a_ser (?<=NAME_)te_ha_tocado (?:ahi|aqui|ya|NAME)_(?:lo_)?tienes (?<!te_)(?<!le_)ha_(?:salido|tocado|caido)
-    perdona?_(?:que_)?era"""
+    diria_que perdona?_(?:que_)?era"""
 _BETWEEN = r"(?: (?:una?|el|al?|otro|que|de|con|mas|menos|por|lo|como|minimo|solo|tu|ya|buen|dos|tres|NAME))*$"
 _ANOTHER_TIME = anywhere(r"ayer anoche manana luego siempre nunca ojala cuando y_me_voy si(?=_\w)")
 _IS_NOT_NOW = anywhere(_NOT_NOW)
@@ -99,15 +103,15 @@ _IS_ANOTHERS = re.compile(rf"\b{_any_of(_ANOTHERS_VERB)}{_BETWEEN}")
 _IS_OWN = re.compile(rf"\b{_any_of(_OWN_VERB)}{_BETWEEN}")
 _IS_SPOKEN_OF = _opening(r"""
     ni_de antes ayer anoche [ou]_\w+ dices? dijo (?:ha|has|habia)_(?:dicho|cantado) tenias? era seria significa
-    necesitas tienes_que (?:no_)?(?:te_|le_)?(?:valen|gana|ganan|basta|llega|sirve) (?:te|le|no)_vale
-    vale_(?:mas|menos) (?:no_)?(?:es|son)_(?!lo_que|tuyo|para)\w+""")
+    necesitas quiero tienes_que (?:no_)?(?:te_|le_)?(?:valen|gana|ganan|basta|llega|sirve) (?:te|le|no)_vale
+    vale_(?:mas|menos) (?:tambien_|no_)?(?:es|son)_(?!lo_que|tuyo|para|siete|ocho|nueve|diez)\w+ si_fuera""")
 _FOR_THE_WAITER = anywhere(r"""
     camarer[oa] jef[ea] ponnos ponme pon(?:es|nos)_un[ao]s? trae\w* cobra\w* canas? cervezas? birras? cubatas?
     cuando_puedas""")
-_UNFINISHED = _ending("^nada que y pero a es")
+_UNFINISHED = _ending("^nada ^no que y pero a es")
 # What may follow a move in the same breath: why, or how.
 _A_REASON = _opening(r"""
-    porque se_(?:le|ha) que_(?:ha|has|se|no|l[oae]|me|te|es|esta|ya|para)
+    porque con_intereses se_(?:le|ha) que_(?:ha|has|se|no|l[oae]|me|te|es|esta|ya|para)
     por_(?:\w+[aei]r|no|mentiros[oa]|list[oa]) como_una?""")
 _A_CLAUSE = _opening("que mas capaz pronto temprano tarde a de por")
 _DENIED = _ending("no no_es no_era ni tampoco")
@@ -145,15 +149,14 @@ _BEFORE_A_NUMBER = [
 _AFTER_A_NUMBER = [
     (
         _opening(
-            r"a_ver de_(?:verdad|nuevo|salida|mano|libro|nada|los) en_serio por_lo_menos por_fin y_(?:te|tu|paso|ya)"
+            r"""a_ver de_(?:verdad|nuevo|salida|mano|libro|nada|los|toda_la_vida|entrada|momento|regalo) en_serio
+            por_lo_menos por_fin y_(?:te|tu|paso|ya) nada_mas para_(?:empezar|abrir)"""
         ),
         1.0,
     ),
     (_opening("puntos en_toda_regla por_los_pelos con_dos_cojones"), 1.0),
     (
-        _opening(
-            r"(?:just|rasp|pel|clav|redond|sobr|limpi|exact|sec)\w* a_secas como_una? como_minimo tambien otra_vez"
-        ),
+        _opening(r"(?:just|rasp|pel|clav|redond|sobr|limpi|exact|sec)\w* a_secas como tambien otra_vez"),
         1.0,
     ),
     (
@@ -169,13 +172,15 @@ _AFTER_A_NUMBER = [
 # "Un ocho" counts nothing, so anything may describe it. It may still be a mark, a date or part of a longer number.
 _ONE_OF_THEM = _ending(r"un otro un_\w+")
 _NOT_OF_DICE = _opening(
-    rf"{_NUMBERS} y_{_any_of(_NUMBERS)} en a al del coma por_ciento de_(?:nota|media|mayo|marzo|\w+bre)"
+    rf"""{_NUMBERS} y_{_any_of(_NUMBERS)} en a al del coma por_ciento
+    de_(?:nota|media|enero|febrero|marzo|abril|mayo|junio|julio|agosto|\w+bre|copas|oros|bastos|espadas)"""
 )
 _OF_A_PAIR = _ending("unos los dos par_de parejas?_de")
 _PASSING = anywhere("paso(?!_(?:el|un)_[kq]|_el$) sin_(?:tirar|mirar|tocar|ver)(?:l[oa]s?)? tal_cual a_ciegas")
 _TAKING_BACK = _any_of("""no perdon perdona mejor mal error mejor_dicho te_equivocas (?<!te_)miento corrijo rectifico
-    que_va he_(?:dicho|cantado) (?:quiero|queria|quise)_decir""")
-_ON_THE_WAY = _any_of(", que es era son digo tengo un una arbitro hombre tio tia joder")
+    que_va he_(?:dicho|cantado) (?:quiero|queria|quise)_decir de_eso_nada en_realidad (?:no_es|como_que)_NAME
+    digo_, ^que_es""")
+_ON_THE_WAY = _any_of(", que pero es era son digo tengo un una arbitro hombre tio tia joder")
 _CORRECTING = re.compile(rf"\b{_TAKING_BACK}(?: {_ON_THE_WAY})*$|\b(?:equivocado|colado|liado)\b")
 _REACH = 6  # words before a saying that can bear on it
 

@@ -31,6 +31,23 @@ def test_typed_words_mean_what_spoken_ones_do(text, meaning):
     assert meant(text) == meaning
 
 
+@pytest.mark.parametrize(
+    ("text", "meaning"),
+    [
+        *((f"{advice} un nueve", "talk") for advice in ("pásale", "métele", "invéntate", "ponle", "espero que sea")),
+        *((f"{lead} un nueve", "nueve") for lead in ("venga chavales", "o sea", "vale", "dale", "cómete")),
+        ("mándale un kinito a Ana", "talk"),
+        ("devuélveselo", "talk"),
+        ("echamos un kinito", "talk"),
+        ("nueve es más que ocho", "talk"),
+        ("diez a secas", "diez"),
+        ("ni lo miro, diez", "diez passing"),
+    ],
+)
+def test_telling_another_to_do_it_is_not_doing_it(text, meaning):
+    assert meant(text) == meaning
+
+
 def test_what_the_table_has_to_refuse_is_kept():
     assert (meant("54"), meant("kinito para Zoe")) == ("54", "kinito zoe")
 
