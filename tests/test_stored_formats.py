@@ -8,12 +8,15 @@ import pytest
 
 from kinito.engine import load_rules
 from kinito.engine.rule_files import rules_to_table
+from kinito.engine.scripts.export import write_script
 from kinito.engine.scripts.playing import play_script
+from kinito.engine.story import Story
+from kinito.engine.view import public_view
 from kinito.firmware.config import read_config
 from kinito.firmware.settings import CameraSettings, Pins, ServerSettings, TableSettings, VoiceSettings, WifiSettings
 from kinito.firmware.store.switches import read_switches
 from support.bench import Bench
-from support.games import drinks
+from support.games import History, drinks
 from support.shared import ROOT
 
 SAMPLES = ROOT / "tests/samples/format-1"
@@ -136,3 +139,13 @@ def test_a_game_that_was_put_right_with_its_house_rules_and_switches(tmp_path):
         assert (bench.view["announcer"], bench.view["house_rules"][0]["kinitos"]) == ("verdicts", ["2-1"])
         score = {player["name"]: player["drinks"] for player in then["ranking"]}
         assert play_script(bench.script(1)).as_json()["drinks"] == score
+
+
+def test_a_game_that_stayed_in_doubt_after_a_name_is_exported_with_that_doubt():
+    """A stored game may hold this: its release could not count on from a guessed opener who had left."""
+    history = History().script("tira 3 4; canta ocho; aparte; sale Bea; tira 3 4; bebe 1, Caro")
+    assert history.game.doubted_in is None
+    history.game.doubted_in = 1
+    history.script("canta diez; levanta")
+    assert drinks(play_script(write_script(Story.of(history.steps))).view) == drinks(public_view(history.last))
+    assert drinks(public_view(history.last)) == {"Caro": 1}

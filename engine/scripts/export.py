@@ -4,13 +4,17 @@ import json
 from collections.abc import Sequence
 
 from kinito.engine import events
+from kinito.engine.actions import NameDrinker
 from kinito.engine.dice import is_pair
 from kinito.engine.disclosure import public_dice, revealed_dice
 from kinito.engine.ledger.book import Ledger
-from kinito.engine.ledger.writing import write
+from kinito.engine.refusals import Refused
 from kinito.engine.rule_files import SHIPPED, load_rules, rules_as_changes
 from kinito.engine.rules import Effect, RuleSet
+from kinito.engine.state import Game
 from kinito.engine.story import Outline, Story
+from kinito.engine.totals import with_ledger
+from kinito.engine.transitions import apply
 
 # Lookalikes that fold to the same name, but neither split a list nor start a comment.
 _SAFE_IN_NAMES = str.maketrans("#,;", "＃，；")
@@ -44,6 +48,10 @@ def _sequel(event: events.Thrown, step: Outline) -> str:
     return " tras pareja" * event.refunded + " de seguido" * event.continues
 
 
+def _seats(game: Game) -> tuple[int, int | None, bool]:
+    return game.holder, game.standing.by if game.standing else None, game.doubted_in is None
+
+
 class _Writer:
     def __init__(self, story: Story) -> None:
         self.names = {player.id: player.name.translate(_SAFE_IN_NAMES) for player in story.last.players}
@@ -53,6 +61,7 @@ class _Writer:
         self._unread: set[int] = set()
         self._ledger = story.last.ledger
         self._lookup = story.lookup
+        self._step_before = story.steps[0].id
         self._last_throw = 0
         self._throw_line = 0  # where that throw began
 
@@ -67,6 +76,10 @@ class _Writer:
 
     def add(self, step: Outline, before: Ledger) -> None:
         self._ledger = before
+        self._write(step)
+        self._step_before = step.id
+
+    def _write(self, step: Outline) -> None:
         written = len(self.lines)
         for event in step.events:
             if isinstance(event, events.Thrown):
@@ -102,15 +115,19 @@ class _Writer:
             return "?"
         return f"{dice[0]} {dice[1]}"
 
-    def _duel_as_stored(self, event: events.DrinkerNamed, step: Outline) -> str:
-        """Naming the last round's drinker moves the duellists, but a stored game may have gone on with them unmoved."""
-        whole, course = self._lookup(step.id) if step.in_duel else None, write(self._ledger, event).course
-        if not (whole and whole.game.standing and course.claimant and course.holder.sure and course.claimant.sure):
+    def _seats_as_stored(self, event: events.DrinkerNamed, step: Outline) -> str:
+        """A name may move the turn or end a doubt, and a stored game may have gone on as if it had not."""
+        before, stored = self._lookup(self._step_before), self._lookup(step.id)
+        if not (before and stored) or event.round != step.round - 1:
             return ""
-        stored = whole.game.holder, whole.game.standing.by
-        if stored == (course.holder.player, course.claimant.player):
+        try:
+            replayed, _ = apply(with_ledger(before.game, self._ledger), NameDrinker(event.player, event.round))
+        except Refused:  # a damaged journal has lost that round
             return ""
-        return "\n" + self._placed("parece" if whole.game.doubted_in is None else "quizá", *stored)
+        holder, claimant, is_sure = seats = _seats(stored.game)
+        if seats == _seats(replayed):
+            return ""
+        return "\n" + self._placed("parece" if is_sure else "quizá", holder, claimant)
 
     def _unnamed_receiver(self, event: events.Claimed) -> int:
         course = self._ledger.course
@@ -131,7 +148,7 @@ class _Writer:
             case events.TurnDoubted():
                 return "duda"
             case events.DrinkerNamed(round=number, player=drinker):
-                return self._numbered("bebe", number, drinker) + self._duel_as_stored(event, step)
+                return self._numbered("bebe", number, drinker) + self._seats_as_stored(event, step)
             case events.ShowerNamed(round=number, player=player):
                 return self._numbered("enseñó", number, player)
             case events.Attributed():
