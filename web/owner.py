@@ -18,7 +18,7 @@ GESTURES = ("big_tap", "big_hold", "small_tap")
 _LONGEST_PRESS_MS = 2500
 
 
-class Workshop(Protocol):
+class OwnersPort(Protocol):
     """All that these routes may ask of the cup. Any thread may call any method, and any may raise `Refused`."""
 
     def senses(self) -> Json:
@@ -54,7 +54,7 @@ class Workshop(Protocol):
         """The link that joins a phone, and the Wi-Fi's name and password, which may be empty."""
 
 
-def owner_routes(workshop: Workshop, code: str) -> Blueprint:
+def owner_routes(workshop: OwnersPort, code: str) -> Blueprint:
     owner = Blueprint("owner", __name__, url_prefix="/owner")
     owner.before_request(require_code)
     commands = {

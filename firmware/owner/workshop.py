@@ -1,4 +1,4 @@
-"""The cup as the owner's page sees it (`kinito.web.owner.Workshop`). Called from the server's threads."""
+"""The cup as the owner's page sees it (`kinito.web.owner.OwnersPort`). Called from the server's threads."""
 
 import threading
 import time

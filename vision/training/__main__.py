@@ -10,7 +10,7 @@ import torch
 from torch.nn import functional
 
 from .. import inputs
-from ..finder import Finder as TrainedFinder
+from ..finder import Finder
 from . import examples, models
 from .corpus import load_scenes
 
@@ -94,25 +94,25 @@ def train_finder(rng, cache, into):
     def example():
         return examples.finder_example(rng, scenes[rng.integers(len(scenes))])
 
-    fit(models.Finder(), example, finder_losses, 5_000, into / "finder.onnx")
+    fit(models.FinderNet(), example, finder_losses, 5_000, into / "finder.onnx")
 
 
 def train_examiner(rng, cache, into):
     scenes = load_scenes(cache, 20_000)
-    finder = TrainedFinder(into / "finder.onnx")
+    finder = Finder(into / "finder.onnx")
     alarms = [false_alarms(finder, scene) for scene in scenes]
 
     def example():
         index = rng.integers(len(scenes))
         return examples.examiner_example(rng, scenes[index], alarms[index])
 
-    fit(models.Examiner(), example, examiner_losses, 18_000, into / "examiner.onnx")
+    fit(models.ExaminerNet(), example, examiner_losses, 18_000, into / "examiner.onnx")
 
 
 def refine_examiner(rng, cache, into):
     """Carry on from the examiner in `into`, for a tenth of the time that it takes to train one."""
     scenes = load_scenes(cache, 6_000)
-    finder = TrainedFinder(into / "finder.onnx")
+    finder = Finder(into / "finder.onnx")
     alarms = [false_alarms(finder, scene) for scene in scenes]
 
     def example():
@@ -120,7 +120,7 @@ def refine_examiner(rng, cache, into):
         return examples.examiner_example(rng, scenes[index], alarms[index])
 
     path = into / "examiner.onnx"
-    fit(models.load(models.Examiner(), path), example, examiner_losses, 2_000, path, rate=3e-4)
+    fit(models.load(models.ExaminerNet(), path), example, examiner_losses, 2_000, path, rate=3e-4)
 
 
 def train_stacks(rng, cache, into):
@@ -129,7 +129,7 @@ def train_stacks(rng, cache, into):
     def example():
         return examples.stack_example(rng, scenes[rng.integers(len(scenes))])
 
-    fit(models.StackSpotter(), example, stack_losses, 6_000, into / "stacks.onnx")
+    fit(models.StackSpotterNet(), example, stack_losses, 6_000, into / "stacks.onnx")
 
 
 def main():

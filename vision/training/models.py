@@ -16,7 +16,7 @@ def _layer(before, after, stride=1, dilation=1, kernel=3):
     )
 
 
-class Finder(nn.Module):
+class FinderNet(nn.Module):
     """Where dice may be, and how large. Each output cell holds a 2×2 block of each map."""
 
     def __init__(self):
@@ -31,7 +31,7 @@ class Finder(nn.Module):
         return self.maps(near + self.far(near))
 
 
-class Examiner(nn.Module):
+class ExaminerNet(nn.Module):
     """What the die in the middle of a crop shows, said twice: as a verdict, and as a map of that face's pips."""
 
     def __init__(self):
@@ -55,7 +55,7 @@ class Examiner(nn.Module):
         return self.verdict(self.summary(coarse) + self.place(place)), pips
 
 
-class StackSpotter(nn.Module):
+class StackSpotterNet(nn.Module):
     def __init__(self):
         super().__init__()
         layers = [_layer(1, 16, 2, kernel=4), _layer(16, 16, 2), _layer(16, 32), _layer(32, 32, 2), _layer(32, 32)]
@@ -90,8 +90,8 @@ def load(model, path):
 def export(model, path):
     model = copy.deepcopy(model).eval().to(memory_format=torch.contiguous_format)
     example = {"crop": torch.zeros(1, 1, inputs.CROP, inputs.CROP), "place": torch.zeros(1, 3)}
-    outputs = ["verdict", "pips"] if isinstance(model, Examiner) else ["verdict"]
-    if isinstance(model, Finder):
+    outputs = ["verdict", "pips"] if isinstance(model, ExaminerNet) else ["verdict"]
+    if isinstance(model, FinderNet):
         example, outputs = {"picture": torch.zeros(1, 1, 128, 128)}, ["maps"]
     torch.onnx.export(
         model,

@@ -44,7 +44,7 @@ def squash(edges):
 
 
 @dataclass
-class Scene:
+class LabelledScene:
     picture: np.ndarray
     cover: np.ndarray  # a mask, at a quarter of the picture's size
     labels: list[Label]
@@ -309,4 +309,4 @@ def make_scene(seed, lone=False):
     if moving or rng.random() < 0.1:
         picture = surfaces.smear(rng, picture, edge * (rng.uniform(0.3, 1.1) if moving else rng.uniform(0.04, 0.13)))
     picture = surfaces.photograph(rng, picture, edge)
-    return Scene(picture, cover[2::4, 2::4].astype(np.uint8), labels, edge, below, window, moving)
+    return LabelledScene(picture, cover[2::4, 2::4].astype(np.uint8), labels, edge, below, window, moving)
