@@ -15,7 +15,7 @@ from kinito.engine.state import Game
 from kinito.engine.transitions import apply
 from kinito.firmware.conversation.meanings import Ages, Unmoved, hand_out_owed, meaning
 from kinito.firmware.conversation.orders import SOMEONE, Nearness, Order, order_in
-from kinito.firmware.conversation.parties import Referee, Voices
+from kinito.firmware.conversation.parties import SpokenTable, Voices
 from kinito.firmware.conversation.roll_call import RollCall
 from kinito.firmware.inputs import Heard
 from kinito.firmware.news import News, Played, Published, Reply, Topic
@@ -49,7 +49,7 @@ class _Asked:
 
 
 class Conversation:
-    def __init__(self, table: Referee, voices: Voices) -> None:
+    def __init__(self, table: SpokenTable, voices: Voices) -> None:
         self._table, self._voices = table, voices
         self._game: Game | None = None  # blinded; None while nothing is played
         self._roll_call = RollCall(table, voices)

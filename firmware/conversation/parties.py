@@ -9,8 +9,8 @@ from kinito.firmware.news import News
 from kinito.firmware.voice.recogniser import Voice
 
 
-class Referee(Protocol):
-    """The table."""
+class SpokenTable(Protocol):
+    """The table, as far as a spoken order can reach it."""
 
     @property
     def clock(self) -> Callable[[], float]: ...

@@ -12,7 +12,7 @@ from kinito.engine.seating import is_numbered
 from kinito.engine.state import MAX_SEATS, MIN_SEATS, Game, Player
 from kinito.engine.talk.names import other_names
 from kinito.engine.text import fold
-from kinito.firmware.conversation.parties import Referee, Voices
+from kinito.firmware.conversation.parties import SpokenTable, Voices
 from kinito.firmware.inputs import Heard
 from kinito.firmware.news import Guests, Played, Reply, Topic
 from kinito.firmware.signals.announcer.script import names as known_names
@@ -36,7 +36,7 @@ class _Guest:
 
 
 class RollCall:
-    def __init__(self, table: Referee, voices: Voices) -> None:
+    def __init__(self, table: SpokenTable, voices: Voices) -> None:
         self._table, self._voices = table, voices
         self._offer_at = math.inf
         self._game: Game | None = None  # while it lasts
