@@ -8,13 +8,13 @@ from pathlib import Path
 
 from kinito.engine.codec import Json
 from kinito.engine.rules import RuleSet
-from kinito.firmware.following.speech import SURE
 from kinito.firmware.inputs import Heard, Input, Pressed
 from kinito.firmware.news import News, Played, Published
 from kinito.firmware.owner.shown import ShownDice
 from kinito.firmware.owner.shutter import Expose, Shutter
 from kinito.firmware.owner.span import Span
 from kinito.firmware.senses.ear import Context
+from kinito.firmware.voice.listener import SURE
 from kinito.vision.tracking.events import Landed, Shaken
 
 LISTENING_SECONDS = 20.0

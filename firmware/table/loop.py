@@ -19,7 +19,7 @@ from kinito.firmware.senses.eye import Eye
 from kinito.firmware.table.inbox import Request, TableInbox
 from kinito.firmware.table.phones import Phones
 from kinito.firmware.table.refusals import refusal
-from kinito.firmware.table.requests import Command, Once
+from kinito.firmware.table.requests import Command
 from kinito.firmware.table.sensed import Sensed
 from kinito.firmware.table.table import Table
 from kinito.firmware.worker import Worker, shielded
@@ -113,8 +113,7 @@ class Loop:
         except Exception as error:
             failure = error
         if keeper.state != before:
-            asked = request.asked.action if isinstance(request.asked, Once) else request.asked
-            self._shielded(partial(self._sensed.note_tap, asked, began))
+            self._shielded(partial(self._sensed.note_tap, began))
         # What was saved is answered as saved, whatever failed afterwards. A refusal may itself be a step.
         is_done = failure is None or (keeper.state != before and not isinstance(failure, Refused))
         self._is_outdated = True

@@ -13,6 +13,7 @@ from kinito.firmware.simulator.cup import VirtualCup
 from kinito.firmware.simulator.scene import Pose, lying
 from kinito.vision import View
 from kinito.vision.tracking import whereabouts
+from kinito.vision.tracking.events import Looked
 from support.bench import Bench
 
 OLD, OTHER = (3, 5), (6, 6)
@@ -75,6 +76,7 @@ class FilmedTable(Bench):
 def told_and_shown(folder, throw, faces, claims_first):
     with FilmedTable(folder) as table:
         if claims_first:
+            table.sense(Looked(), after=0)
             table.say("siete")
         table.film(partial(THROWS[throw], hands=table.cup.hands, faces=faces))
         table.say("nueve")

@@ -5,17 +5,19 @@ from dataclasses import replace
 from random import Random
 from unittest.mock import patch
 
+import numpy as np
 import pytest
 
 from kinito.engine import events
 from kinito.engine.phrases import Intent, Phrase
 from kinito.engine.rule_files import rules_as_changes
+from kinito.firmware.following.evidence import Land
 from kinito.firmware.health import Part, Status
 from kinito.firmware.inputs import Candidate, Counted, Heard, Pressed
 from kinito.firmware.news import Played, Published
 from kinito.firmware.settings import CameraSettings, Settings
-from kinito.firmware.table import dice
-from kinito.firmware.table.sensed import Sensed
+from kinito.firmware.table.scribe import Scribe
+from kinito.firmware.voice import likeness
 from kinito.vision.tracking.events import Cleared, Covered, Landed, Looked, Shaken, Skidded, Uncovered
 from support.bench import Bench
 from support.games import random_rules
@@ -23,6 +25,8 @@ from support.nights import random_input
 
 PAIRS = int(os.environ.get("SECRECY_PAIRS", 8))
 MOVES = 120
+FINAL = events.Revealed | events.Verdict | events.OpenVerdict
+VOICES = np.random.default_rng(0).normal(size=(4, likeness.SIZE))
 CRIES = [Phrase(Intent.LIFT)] * 4 + [Phrase(Intent.NEW_ROUND)]
 SEEN = [Looked()] * 4 + [Uncovered()] * 3 + [Cleared(), Cleared(), Covered(), Shaken(), Skidded(), Skidded()]
 SEEN += [Pressed.BOTH_TAP, Counted(2)]
@@ -34,31 +38,35 @@ def random_evidence(random, game):
         return message
     phrase = replace(message.candidates[0].phrase, correcting=random.random() < 0.3)
     candidates = [(), (Candidate(phrase, random.random()),), (Candidate(random.choice(CRIES), 0.95),)]
-    return Heard(random.choice(candidates), 0.5)
+    return Heard(random.choice(candidates), 0.5, voice=tuple(VOICES[random.randrange(len(VOICES))]))
 
 
 def night(folder, seed, moves=None):
     """The moves, all that the table was told, and which moves' dice it may have learnt something of."""
     random, told, landings, learnt = Random(seed), [], {}, set()
     settings = Settings(camera=CameraSettings(view=("below", "above")[seed % 3 == 2]))
-    is_new, moves, rests = moves is None, moves or [], [None, None]
+    is_new, moves, rests, rest_of, action_for = moves is None, moves or [], {}, Scribe.rest, Scribe._action
 
-    def played():
-        """The move whose dice the table was last given."""
-        return rests[-2] if action_for.call_args.args[0].earlier else rests[-1]
+    def note_rest(scribe, landed, known):
+        rest = rest_of(scribe, landed, known)
+        rests[rest] = number
+        return rest
+
+    def note_throw(scribe, move, game):
+        if isinstance(move, Land):
+            landings[game.memory.throws + 1] = rests[move.rest]
+        return action_for(scribe, move, game)
 
     def follow(news):
         told.append((bench.clock(), news.view if isinstance(news, Published) else news))
         for event in news.events if isinstance(news, Played) else ():
-            if isinstance(event, events.Thrown):
-                landings[event.throw] = played() if action_for.called else None
             if isinstance(event, events.Revealed | events.Peeked) or (hasattr(event, "throw") and news.game.duel):
                 learnt.add(landings.get(event.throw))
-            if isinstance(event, events.Undone) and message is not Pressed.SMALL_TAP:
-                assert not any(isinstance(undone, events.Drank) for undone in event.events), "it took back a drink"
+            if isinstance(event, events.Revised):
+                assert not any(isinstance(undone, FINAL) for undone in event.events), "it took back a result"
 
     with (
-        patch.object(dice, "action_for", wraps=dice.action_for) as action_for,
+        patch.multiple(Scribe, rest=note_rest, _action=note_throw),
         Bench(folder, settings=settings, rules=rules_as_changes(random_rules(random))) as bench,
     ):
         bench.inbox.report(Part.MICROPHONE, Status.OK)
@@ -66,10 +74,8 @@ def night(folder, seed, moves=None):
         for number in range(MOVES):
             if is_new:
                 moves.append((random.choice([0.3, 1, 2, 3, 6]), random_evidence(random, bench.table.keeper.game)))
-            wait, message = moves[number][0], None
+            wait, message = moves[number]
             bench.run(wait)
-            message = moves[number][1]
-            rests += [number] * isinstance(message, Landed | Shaken)
             bench.sense(message, after=0)
     return moves, told, learnt
 
@@ -91,11 +97,11 @@ def test_nights_that_differ_only_in_hidden_dice_are_followed_alike(tmp_path, see
 
 
 def test_a_follower_that_could_tell_a_pair_would_be_found(tmp_path, monkeypatch):
-    follow = Sensed._follow
+    rest = Scribe.rest
 
-    def peeking(sensed, message, began, known, game):
-        is_pair = isinstance(message, Landed) and len(set(message.thrown)) < len(message.thrown)
-        return follow(sensed, message, began, known + 2 * is_pair, game)
+    def peeking(scribe, landed, known):
+        is_pair = landed is not None and len(set(landed.thrown)) < len(landed.thrown)
+        return rest(scribe, landed, known + 2 * is_pair)
 
-    monkeypatch.setattr(Sensed, "_follow", peeking)
+    monkeypatch.setattr(Scribe, "rest", peeking)
     assert any(differences(tmp_path, seed)[1] for seed in range(PAIRS))

@@ -12,7 +12,7 @@ from kinito.firmware.app import LowestLayer
 from kinito.firmware.senses.ear import Ear
 from kinito.firmware.settings import Pins
 from kinito.firmware.table import sequencer
-from kinito.vision.tracking.events import Landed
+from kinito.vision.tracking.events import Landed, Looked
 from support.cup import PATIENCE, start_cup
 from support.pins import WatchedBoard
 from support.voice import ScriptedMicrophone, ScriptedRecogniser, scene
@@ -20,7 +20,7 @@ from support.voice import ScriptedMicrophone, ScriptedRecogniser, scene
 
 @pytest.fixture
 def table(tmp_path, monkeypatch):
-    """Ana has thrown a pair of fours and just said "ocho", which the recogniser is slow to make out."""
+    """Ana has thrown two fours, looked and just said "ocho", which the recogniser is slow to make out."""
     monkeypatch.setattr(sequencer, "PATIENCE", PATIENCE)  # a busy test machine is not a slow recogniser
     queued, put = threading.Semaphore(0), sequencer.Sequencer.put
     board, microphone = WatchedBoard(Pins()), ScriptedMicrophone()
@@ -31,7 +31,9 @@ def table(tmp_path, monkeypatch):
     with start_cup(tmp_path, layer) as cup:
         cup.until(lambda view: view["health"]["microphone"]["status"] == "ok")
         # The recording ends now, so the throw, which also starts the game, has to be dated before it.
-        cup.land(4, 4, began=time.monotonic() - len(scene(1, "ocho")) / 16000)
+        thrown = time.monotonic() - len(scene(1, "ocho")) / 16000
+        cup.land(4, 4, began=thrown)
+        cup.inbox.put(Looked(), thrown + 0.1)
         recogniser.ready.clear()
         microphone.play(1, "ocho")
         monkeypatch.setattr(sequencer.Sequencer, "put", lambda *args: (put(*args), queued.release())[0])

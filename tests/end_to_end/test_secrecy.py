@@ -19,6 +19,7 @@ from kinito.engine.dice import THROWS, is_pair
 from kinito.engine.events import Revealed
 from kinito.engine.rule_files import rules_as_changes
 from kinito.engine.scripts import export as script_export
+from kinito.firmware.following.evidence import Land
 from kinito.firmware.inputs import Pressed
 from kinito.firmware.news import Played
 from kinito.firmware.signals import cues
@@ -26,8 +27,8 @@ from kinito.firmware.signals.announcer import narration
 from kinito.firmware.signals.announcer.lines import Sentence
 from kinito.firmware.signals.signaller import Signal, Signaller
 from kinito.firmware.store.photos import Photos
-from kinito.firmware.table import dice as landing
 from kinito.firmware.table import requests, scorekeeper
+from kinito.firmware.table.scribe import Scribe
 from kinito.firmware.table.table import Table
 from kinito.vision.tracking.events import Landed
 from kinito.web.app import create_app
@@ -107,20 +108,24 @@ class Onlooker:
 def first_game(random, onlooker):
     """The moves; the throws that each made; and what the rules let the table learn of each throw."""
     bench, moves, throws, learnt = onlooker.bench, [], defaultdict(set), defaultdict(set)
-    keeper, rests, action_for = bench.table.keeper, [], landing.action_for
+    keeper, rests, rest_of, action_for = bench.table.keeper, {}, Scribe.rest, Scribe._action
 
-    def note_throw(land, landed, game):
+    def note_rest(scribe, landed, known):
+        rest = rest_of(scribe, landed, known)
+        rests[rest] = len(moves) - 1
+        return rest
+
+    def note_throw(scribe, move, game):
         """The follower may play a rest late, or a second time as the next round's first throw."""
-        if landed and landed.thrown:
-            throws[rests[-1 - land.earlier]].add(game.memory.throws + 1)
-        return action_for(land, landed, game)
+        if isinstance(move, Land) and move.rest.dice:
+            throws[rests[move.rest]].add(game.memory.throws + 1)
+        return action_for(scribe, move, game)
 
-    for number in range(MOVES):
+    for _ in range(MOVES):
         before, state = keeper.game, keeper.state
         move = random.choice(TAPS) if random.random() < 0.12 else random_input(random, before)
         moves.append(move)
-        rests += [number] * isinstance(move, Landed)
-        with patch.object(landing, "action_for", note_throw):
+        with patch.multiple(Scribe, rest=note_rest, _action=note_throw):
             onlooker.play(move)
         has_thrown = keeper.game.memory.throws > before.memory.throws
         if move is Pressed.BIG_HOLD and before.thrown and not before.duel:

@@ -112,7 +112,7 @@ SUMAS = {
     "a higher claim with no throw": (f"{OCHO}; +2; 'nueve; press", "which claim?"),
     "whose answer names nobody": (f"{OCHO}; +2; 'nueve; press; +3; 'nueve", "who drank?"),
     "or then a throw": (f"{OCHO}; +2; 'nueve; 15; look; 'diez; press", "who drank?"),
-    "a higher claim after a half-heard one may be a pass": ("15; look; 'ocho 0.5; +3; 'nueve; press", "who drank?"),
+    "a higher claim after a half-heard one may be a pass": ("15; look; 'ocho 0.6; +3; 'nueve; press", "who drank?"),
     "but not the same one again": ("15; look; 'ocho 0.5; +3; 'ocho; press", ANA),
     "nor a lower one": ("15; look; 'nueve 0.5; +3; 'ocho; press", ANA),
     "nor one after a mere trace": ("15; look; 'ocho 0.1; +3; 'nueve; press", ANA),
@@ -136,7 +136,7 @@ SUMAS = {
     "leaning in a duel is a lift": (f"{DUEL}; lean", ANA),
     "giving up has its own gesture": (f"{DUEL}; 34; look; x2", BEA),
     "spurts spend one duel throw": (f"{DUEL}; 34; 35; 36; 14; look; 5k1; look; 2k1; 'contrakinito; press", {"Ana": 2}),
-    "a faint return": (f"{DUEL}; 12; look; 'contrakinito 0.3; +2; 34; look; x2", {"Ana": 2}),
+    "a faint return": (f"{DUEL}; 12; look; 'contrakinito 0.6; +2; 34; look; x2", {"Ana": 2}),
     "a ruleta shown without the button": ("23; look; off; +3; gone; 2", CARO),
     "sooner when it is named": ("23; look; 'ruleta; off; +1.8; gone; 2", CARO),
     "its die thrown off the window": ("23; look; lean; +6; 15; look; 'ocho; press", "who drank?"),
@@ -146,7 +146,7 @@ SUMAS = {
     "a likely one stands": ("44; look; 'seises; 'no, nueve 0.75; press", BEA),
     "a half-heard pass, then a throw": (f"{OCHO}; +2; 'lo paso 0.5; +2; 15; look; 'diez; press", "who drank?"),
     "a half-heard pass, then a lift": (f"{OCHO}; +2; 'lo paso 0.5; press", "who drank?"),
-    "a pass of a half-heard claim": ("15; look; 'ocho 0.5; +2; 'lo paso; +2; 15; look; 'diez; press", "who drank?"),
+    "a pass of a half-heard claim": ("15; look; 'ocho 0.5; +2; 'lo paso; +2; 15; look; 'diez; press", CARO),
     "a clear pass leaves no doubt": (f"{OCHO}; +2; 'lo paso; +2; 15; look; 'diez; press", CARO),
     "a higher claim between two hand-overs is a pass": (f"{OCHO}; skid; +2; 'nueve; skid; press", BEA),
     "also before a throw": (f"{OCHO}; skid; +2; 'nueve; skid; 15; look; 'diez; press", CARO),
@@ -169,7 +169,10 @@ SUMAS = {
     "a plain claim that is believed ends a duel": (f"{DUEL}; 34; look; 'ocho; +2; 35; look; 'nueve", "who drank?"),
     "but not a lament before a die is kept": (f"{DUEL}; 16; look; 'siete; +2; 2k1; 'contrakinito; press", {"Ana": 2}),
     "a duellist's half-clear surrender": (f"{DUEL}; 34; look; 'me rindo 0.7", BEA),
-    "a fainter one puts the seats in doubt": (f"{DUEL}; 34; look; 'me rindo 0.3; +5; 35; look; x2", "who drank?"),
+    "a fainter one ends nothing": (f"{DUEL}; 34; look; 'me rindo 0.2; +5", {}),
+    "dice that leave under a claim are judged as they were read": (f"{OCHO}; gone; +4; press", ANA),
+    "also after a cry": (f"{OCHO}; gone; +4; 'mentira; press", ANA),
+    "a shaker that is handed on, and thrown": (f"{OCHO}; gone; +4; 16; look; 'nueve; gone; +3; press", BEA),
     "a ruleta that stays hidden": ("23; look; 'ruleta; off; on; +4; 'ocho; press", ANA),
 }
 
@@ -188,7 +191,10 @@ DECENAS = {
     "a claimant's is judged as the cup comes off": ("35; look; 'kinito; off; +2", ANA),
     "or at once if it has a name": ("35; look; 'kinito para Caro", ANA),
     "nor when the next throw closes the turn": ("35; look; 'kinito; +3; 34; look; '54; press", "who drank?"),
-    "a kinito that is shown, for a name that is not made out": ("35; look; 'kinito para Zoe; off; +2", "who drank?"),
+    "a kinito that is shown, for a name that is not made out": (
+        "12; look; 'kinito para Zoe; off; +2; x2",
+        "who drank?",
+    ),
     "a throw that is fetched unshown keeps its own faces": (f"{OPEN_DUEL}; 12; gone; 34; off; x2", {"Ana": 2}),
     "a kinito that is peeked at and called": (f"{OPEN_DUEL}; 12; look; 'contrakinito; x2", {"Ana": 2}),
     "an open duel waits for the last spurt": ("12; 'kinito para Bea; +5; 12; 34; +3; 35; +3; 36; +3", BEA),
@@ -218,6 +224,20 @@ def test_the_throw_after_a_surrender_that_went_unheard_stays_secret(table):
         "who drank?",
         "53",
         None,
+    )
+
+
+@pytest.mark.parametrize("then", ["gone; 35; off; +5", "press", "lean", "+20"])
+def test_a_peeked_throw_in_an_open_duel_is_never_shown(table, then):
+    bench = play(table(rules="decenas"), f"{OPEN_DUEL}; 46; look; +4; {then}")
+    assert [4, 6] not in [event["dice"] for event in bench.view["recent"] if event["type"] == "revealed"]
+
+
+def test_a_held_button_shows_the_special_that_a_second_throw_left(table):
+    bench = play(table(), "44; look; +6; 13; look; lean")
+    assert ([one["dice"] for one in bench.view["recent"] if one["type"] == "revealed"], outcome(bench)) == (
+        [[1, 3]],
+        {},
     )
 
 

@@ -67,7 +67,7 @@ def test_speech_that_cannot_be_played_asks_again_and_changes_nothing(bench, text
     bench.say(text)
     assert (bench.view["state"], bench.view["notice"]["kind"], bench.view["notice"]["reason"]) == (state, kind, reason)
     assert bench.signals.played[-1] is Signal.AGAIN
-    bench.say("nueve")
+    bench.say("kinito para Ana" if kind == "unknown_name" else "nueve")
     assert bench.view["notice"] is None
 
 

@@ -1,0 +1,100 @@
+"""Every number that the follower weighs with. Odds are against the plain way of playing a turn, which has odds of 1."""
+
+from dataclasses import dataclass
+
+
+class Habit:
+    """What tables do."""
+
+    # Odds, at each turn.
+    SECOND_THROW = 0.015
+    THROW_AGAIN_UNREAD = 0.15  # after dice that the camera could not read, though the table may have
+    CLAIM_COCKED = 0.1
+    SPARE_DUEL_THROW = 0.3
+    BARE_PASS = 0.07  # a higher claim, with no throw and no "paso"
+    SAME_AGAIN = 0.015  # such a claim is the standing one, and no echo
+    HURRY = 0.03  # the next player moves before the cup could have reached them
+    IDLE_LOOK = 0.1  # a first look, when no claim is due
+    SLIP = 0.01  # a claim that will be taken back
+    CORRECTED = 150.0  # and then is: with SLIP, a little likelier than the recogniser believes
+    EACH_RUNG_SKIPPED, WILDEST_LEAP, KINITO = 0.85, 0.3, 0.6
+    GIVE_UP_THROWN, GIVE_UP_UNTHROWN, OWN_UP = 2.0, 0.5, 0.6
+    NEW_ROUND = 0.5
+    ANSWER = 0.4  # to "what was claimed?"
+    LEAN = 0.3  # on the button, at a lift
+    # Odds that the table has settled the round by itself, at a throw, by what became of the cup before it.
+    SETTLED_COVERED, SETTLED_FETCHED, SETTLED_BARED, SETTLED_STUDIED, SETTLED_DUEL = 0.002, 0.02, 0.5, 60.0, 0.04
+    # Odds of dice in the open, against their lying there for nothing.
+    CRIED_BARED, CRIED_STUDIED, UNCOVERED = 14.0, 70.0, 100.0  # a lift: the first two times the cry's chance
+    NAMED_SPECIAL, SILENT_SPECIAL, OWN_DICE_BARED = 14.0, 6.0, 0.06
+    # Odds that a phrase was said, and was no move.
+    HECKLE, ECHO, LAMENT = 0.03, 0.15, 0.06  # a lament is a duellist's, over dice that are no kinito
+    INTERRUPTION = 0.3  # times as likely, while the table waits for a claim; and again, for a kinito to be shown
+
+    # Chances, wherever a voice could show them.
+    WRONG_OPENER, WRONG_FIRST_OPENER = 0.05, 0.015
+    SKIP, STILL_ABSENT = 0.012, 0.6  # a seat is passed over; and again, the next time round
+    STRAY = 0.003  # the cup goes anywhere at all
+    HOLDER_CRIES = 0.7  # "mentira", or the name of a special, is the holder's
+    NAME_UNHEARD = 0.08  # after a kinito
+    HOLDER_LOSES = 0.55  # a round that nobody saw end
+    # A person names the holder, the other party to a verdict, or just anybody, though the seats were counted rightly.
+    TURN_MISTAKEN, VERDICT_MISTAKEN, DRINKER_MISTAKEN = 0.02, 0.03, 0.001
+    SEATS = (0, 0, 0.04, 0.1, 0.3, 0.25, 0.2, 0.05, 0.03, 0.01, 0.01, 0.005, 0.005)  # at a table that nobody counted
+
+    # Seconds.
+    SPURT, DUEL_SPURT = 2.5, 1.5  # the longest pause within one throw
+    HAND_OVER = 0.8
+    TAP_ECHO = 1.7  # more, after a tapped claim: its player may yet say it
+    TIME_TO_CLAIM = (1.5, 3.5)  # after a throw or a look: none is made before the first, and any may be by the second
+    LOOK_TO_CLAIM, CORRECTION = 6.0, 5.5
+    CRY_LASTS = 4.0  # before the cup comes off
+    CRIES_DIE_DOWN = 1.5  # at a lift, people shout what they see before anyone answers the cup
+    STILL_LIFTING = 4.0  # a press, or dice that move, this soon after a lift or a show are part of it
+    DOCKING = 1.5  # a claim may be said as the shaker is put back
+    BARED, STUDIED = 1.6, 2.5  # fetching the dice for a throw is quicker than either
+
+
+class Hearing:
+    """What the microphone makes of it."""
+
+    SILENT = 0.02  # odds that a claim left no sound
+    GARBLED = 0.04  # that a stretch of talk was the claim
+    DOUBT_POWER = 3  # talk seldom sounds even half like a move, so the recogniser's doubt is raised to this power
+    RATTLE = 0.8  # the chance that the next throw's rattle can reach, as a claim
+    # Chances that a voice sounds like that of another at the table, or of nobody; and that talk is a stranger's.
+    LIKE_ANOTHER, LIKE_NOBODY, STRANGER = 0.01, 0.04, 0.3
+    VOICES_TELL_NOTHING = 0.03  # all evening
+
+
+@dataclass(frozen=True)
+class Sensing:
+    """What the camera makes of it. Odds, and seconds."""
+
+    look_missed: float  # until the table has shown its habit
+    throw_missed: float  # where nothing at all was seen
+    throw_like_a_look: float = 0.0
+    throw_like_a_fetch: float = 0.0  # the dice left, and came back as they were
+    phantom_throw: float = 0.0
+    knock: float = 0.04  # a skid, with no hand-over
+    settles: float = 2.5  # after a rest, with time for a peek to be told
+    settles_covered: float = 6.0  # longer than a spurt of shaking, which is only told when it ends
+
+
+BELOW = Sensing(look_missed=0.25, throw_missed=0.0, throw_like_a_look=0.1, throw_like_a_fetch=0.6)
+ABOVE_A_TRAY = Sensing(look_missed=1.0, throw_missed=0.0, settles=1.6, settles_covered=1.6)
+ABOVE_A_CUP = Sensing(look_missed=1.0, throw_missed=0.06, phantom_throw=0.05)
+ABOVE_UNSEEN_SHAKES = Sensing(look_missed=1.0, throw_missed=1.0)
+LEAST_LOOK_MISSED = 0.03
+
+
+class Enough:
+    """The share of belief that a step needs. The more it would cost to be wrong, the higher."""
+
+    TO_OFFER = 0.35  # a claim, on the phones
+    TO_KEEP = 0.6  # a name that has been given
+    TO_ACKNOWLEDGE = 0.7  # a claim, which can still be revised
+    TO_END_A_ROUND = 0.8
+    TO_NAME = 0.8
+    TO_JUDGE = 0.8
+    TO_UNSEAT = 0.99  # a numbered seat that seems to be empty

@@ -1,0 +1,156 @@
+"""Who did what, all evening: the order of play and the voices, weighed together.
+
+A *seating* is one way in which the evening may have gone. It has a name for every claim and result, and its own idea
+of each player's voice, learnt from the claims that it gave them. A later voice that favours a seating also favours
+the names that it gave to earlier rounds, which is how evidence runs backwards.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from kinito.firmware.odds import Enough, Habit, Hearing
+from kinito.firmware.seats.marks import Ended, Passed, Spoke
+from kinito.firmware.seats.ways import (
+    ABSENT,
+    FROM,
+    HOLDER,
+    NOTED,
+    Accounts,
+    Circuit,
+    Floats,
+    Ints,
+    Order,
+    Role,
+    Seatings,
+)
+from kinito.firmware.voice import likeness
+
+WIDTH = 200
+REMEMBERED = 30  # rounds whose names can still change
+_RIVALS_FOR = 8  # rounds: seatings that agree on as many results become one
+_ACCOUNTS = 8  # of a round
+_LEAST_LEARNT = 0.3  # of a claim that sounds unlike its player, or one wrong sample would stand for ever
+
+
+@dataclass(frozen=True)
+class _Finished:
+    number: int
+    before: Seatings
+    order: Order
+    accounts: Accounts
+    ended: Ended
+
+
+class Seats:
+    def __init__(self, order: Order, is_counted: bool) -> None:
+        sizes = {0: 1.0} if is_counted else {size: odds for size, odds in enumerate(Habit.SEATS) if odds}
+        odds = np.array([Hearing.VOICES_TELL_NOTHING, *sizes.values()])
+        size, deaf = np.array([0 if is_counted else len(order.players), *sizes]), np.arange(len(odds)) == 0
+        nobody, counts = np.zeros(len(odds), int), np.zeros((len(odds), len(Habit.SEATS)))
+        sums, names = np.zeros((*counts.shape, likeness.SIZE), np.float32), np.zeros((len(odds), 0), int)
+        self._finished: list[_Finished] = []
+        self.circuit = _circuit(Seatings(odds / odds.sum(), nobody, nobody, size, deaf, sums, counts, names), order)
+
+    @property
+    def rounds(self) -> list[int]:
+        return [finished.number for finished in self._finished]
+
+    def sit(self, order: Order) -> None:
+        if order != self.circuit.order:
+            self.circuit = _circuit(self.circuit.seatings, order)
+
+    def finish(self, number: int, accounts: Accounts, ended: Ended) -> None:
+        circuit = self.circuit
+        accounts = sorted(accounts, key=lambda one: -one[1] * circuit.ways(one[0]).odds.sum())[:_ACCOUNTS]
+        finished = _Finished(number, circuit.seatings, circuit.order, accounts, ended)
+        self._finished = [*self._finished, finished][-REMEMBERED:]
+        self.circuit = _circuit(_learn(circuit, finished), circuit.order)
+
+    def rewrite(self, current: int, endings: Mapping[int, Ended]) -> None:
+        """Goes back to the first round that was undone or that a person has changed, and forwards again from there."""
+        order = self.circuit.order
+        for place, finished in enumerate(self._finished):
+            if finished.number >= current or endings.get(finished.number, finished.ended) != finished.ended:
+                self._finished, again = self._finished[:place], self._finished[place:]
+                self.circuit = _circuit(finished.before, order)
+                for one in (one for one in again if one.number < current):
+                    self.sit(one.order)
+                    self.finish(one.number, one.accounts, endings.get(one.number, one.ended))
+                self.sit(order)
+                return
+
+    def chances(self, role: Role) -> Floats | None:
+        """Of each player. None for a role that no seating knows."""
+        seatings = self.circuit.seatings
+        if role not in seatings.roles:
+            return None
+        names = seatings.names[:, seatings.roles.index(role)]
+        return np.bincount(names, seatings.odds, seatings.counts.shape[1]).astype(float)
+
+    def sizes(self) -> Floats:
+        """The chance of each number of players, at a table that nobody has counted."""
+        return np.bincount(self.circuit.seatings.size, self.circuit.seatings.odds, len(Habit.SEATS)).astype(float)
+
+    def enrol(self, player: int, voice: tuple[float, ...]) -> None:
+        seatings = self.circuit.seatings
+        sums, counts = seatings.sums.copy(), seatings.counts.copy()
+        sums[:, player] += voice
+        counts[:, player] += 1
+        self.circuit = Circuit(replace(seatings, sums=sums, counts=counts), self.circuit.order)
+
+
+def _circuit(seatings: Seatings, order: Order) -> Circuit:
+    newcomers = max(0, max(order.players, default=0) + 1 - seatings.counts.shape[1])
+    if newcomers:
+        sums = np.pad(seatings.sums, [(0, 0), (0, newcomers), (0, 0)])
+        seatings = replace(seatings, sums=sums, counts=np.pad(seatings.counts, [(0, 0), (0, newcomers)]))
+    return Circuit(seatings, order)
+
+
+def _learn(circuit: Circuit, finished: _Finished) -> Seatings:
+    old, number = circuit.seatings, finished.number
+    accounts = [(circuit.ways((*marks, finished.ended)), odds) for marks, odds in finished.accounts]
+    odds = np.concatenate([ways.odds * odds for ways, odds in accounts])
+    rows = np.concatenate([ways.rows[:, :NOTED] for ways, _ in accounts])
+
+    # Whom each role and each voice fell to, in every way of every account.
+    fell: dict[Role | Spoke, Ints] = {}
+    first = 0
+    for ways, _ in accounts:
+        claims = [place for place, mark in enumerate(ways.noted) if isinstance(mark, Passed) and mark.is_claim]
+        places: dict[Role | Spoke, int] = {(number, 0, 0): -2, (number, 0, 1): -1}
+        places |= {(number, len(claims), nth): place for nth, place in enumerate(claims)}
+        places |= {mark: place for place, mark in enumerate(ways.noted) if isinstance(mark, Spoke)}
+        for what, place in places.items():
+            players = fell.setdefault(what, np.zeros(len(odds), int))
+            players[first : first + len(ways.odds)] = ways.rows[:, NOTED:][:, place]
+        first += len(ways.odds)
+    kept = [place for place, role in enumerate(old.roles) if role[0] > number - REMEMBERED]
+    new = [role for role in fell if not isinstance(role, Spoke)]
+    roles = (*(old.roles[place] for place in kept), *new)
+
+    likeliest = np.argsort(-odds, kind="stable")[: WIDTH * 4]
+    odds, rows, origin = odds[likeliest], rows[likeliest], rows[likeliest, FROM]
+    names = np.column_stack([old.names[:, kept][origin], *(fell[role][likeliest] for role in new)])
+    recent = [place for place, role in enumerate(roles) if role[0] > number - _RIVALS_FOR and role[1] == 0]
+    futures = np.column_stack([rows[:, ABSENT], old.size[origin], old.deaf[origin], names[:, recent]])
+    _, leaders, group = np.unique(futures, axis=0, return_index=True, return_inverse=True)
+    group, agreed = group.ravel(), np.zeros((len(leaders), len(roles)))
+    np.add.at(agreed, group, odds[:, None] * (names == names[leaders[group]]))
+    merged = np.bincount(group, odds)
+    best = np.argsort(-merged, kind="stable")[:WIDTH]
+    # A name that its group does not agree on must not pass for certain.
+    names = (names[leaders] * (agreed >= Enough.TO_NAME * merged[:, None]))[best]
+    leaders, origin = leaders[best], origin[leaders[best]]
+
+    sums, counts, each = old.sums[origin], old.counts[origin], np.arange(len(best))
+    for spoke, players in fell.items():
+        if isinstance(spoke, Spoke):
+            player = players[likeliest[leaders]]
+            share = np.maximum(circuit.voice(spoke)[1][origin, player], _LEAST_LEARNT) * (player > 0)
+            sums[each, player] += share[:, None] * np.asarray(spoke.voice)
+            counts[each, player] += share
+    holder, absent, odds = rows[leaders, HOLDER], rows[leaders, ABSENT], merged[best] / merged[best].sum()
+    return Seatings(odds, holder, absent, old.size[origin], old.deaf[origin], sums, counts, names, roles)

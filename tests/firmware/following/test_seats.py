@@ -1,0 +1,146 @@
+"""Who is playing, by their voices, through the real table. No phone is touched unless a test says so."""
+
+import json
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from kinito.firmware.health import Part, Status
+from kinito.firmware.inputs import Heard, Pressed
+from kinito.firmware.voice import likeness
+from kinito.vision.tracking.events import Cleared, Looked
+from support.bench import Bench
+
+LADDER = ("siete", "ocho", "nueve", "diez", "pitos", "doses", "treses")
+UNHEARD = "?"
+
+
+class Friends:
+    """Each has a voice of their own, unless they are twins. Every last claim is a lie, so its player drinks."""
+
+    def __init__(self, bench, seed=0, twins=""):
+        self.bench, self.random = bench, np.random.default_rng(seed)
+        self.voices = {name: self.random.normal(0, 0.9, likeness.SIZE) for name in "ABCDEFZ"}
+        self.voices |= dict.fromkeys(twins, self.voices[twins[:1] or "A"])
+        self.told = []
+        bench.inbox.report(Part.MICROPHONE, Status.OK)
+
+    def say(self, name, heard, after=1.5):
+        voice = self.voices[name] + self.random.normal(size=likeness.SIZE)
+        self.bench.sense(replace(heard, voice=tuple(voice)), after)
+
+    def throw(self):
+        self.bench.sense(Cleared(), after=4)
+        self.bench.land(1, 3)
+        self.bench.sense(Looked(), after=1.5)
+
+    def play(self, *rounds):
+        """A letter for each turn, then a lift. Lower case is not made out, and a turn in brackets is missed whole."""
+        for turns in rounds:
+            for rung, name in zip(LADDER, turns.replace("(", "").replace(")", ""), strict=False):
+                if f"({name})" not in turns:
+                    self.throw()
+                    self.say(name.upper(), Heard((), 0.6) if name.islower() else self.bench.said(rung))
+            self.bench.sense(Pressed.BIG_TAP)
+            self.told.append(self.board[-1])
+            self.bench.run(5)
+        return self
+
+    @property
+    def board(self):
+        game = self.bench.table.keeper.game
+        losers = (game.ledger.attribution(number).player for number in range(1, game.round))
+        return "".join("?ABCDEF"[loser or 0] for loser in losers)
+
+
+@pytest.fixture
+def friends(tmp_path):
+    with Bench(tmp_path) as bench:
+        yield Friends(bench)
+
+
+KNOWN = ("ABCDA", "ABCD", "DABC")  # everybody has been heard three times, and Caro opens
+
+
+def test_plain_rounds_are_named_from_the_first(friends):
+    assert "".join(friends.play(*KNOWN).told) == "ADC"
+
+
+@pytest.mark.parametrize(
+    "rounds",
+    [("ABC",), ("CDB",), ("CAB", "BCAB", "BCD"), ("C(D)AB",), ("CdAB",)],
+    ids=["a wrong opener", "a skipped seat", "skipped and back", "a turn missed whole", "a claim not made out"],
+)
+def test_the_table_departs_from_the_rules_unannounced(friends, rounds):
+    assert "".join(friends.play(*KNOWN, *rounds).told[3:]) == "".join(turns[-1] for turns in rounds)
+
+
+def test_a_doubt_in_the_first_round_clears_and_its_round_is_named_afterwards(friends):
+    friends.throw()
+    friends.bench.sense(Heard((), 0.6))  # talk, with no voice to it, and then Ana throws again
+    friends.play("AB")
+    assert friends.board == UNHEARD
+    friends.bench.land(1, 3)
+    friends.say("B", friends.bench.said("kinito para Caro"))
+    friends.throw()
+    friends.say("C", friends.bench.said("contrakinito"))
+    friends.bench.sense(Pressed.BIG_TAP)
+    friends.bench.run(5)
+    assert friends.play("CDAB", "BCD").board == "BCBD"
+
+
+def test_a_hecklers_claim_gives_way_to_the_holders(friends):
+    friends.play(*KNOWN).throw()
+    friends.say("A", friends.bench.said("diez"))
+    friends.say("C", friends.bench.said("siete"))
+    friends.bench.sense(Pressed.BIG_TAP)
+    assert (friends.bench.game["verdict"]["claim"], friends.board[-1]) == ("siete", "C")
+
+
+def test_two_who_sound_alike_give_a_question_and_no_guess(tmp_path):
+    with Bench(tmp_path) as bench:
+        friends = Friends(bench, twins="BD").play(*KNOWN)
+        assert friends.play("B").told[-1] in ("?", "B")
+        assert friends.play("BC").told[-1] == "C"
+
+
+def test_one_voice_for_everybody_is_followed_by_counting_seats(tmp_path):
+    with Bench(tmp_path) as bench:
+        assert "".join(Friends(bench, twins="ABCD").play(*KNOWN * 1, "CD", "DAB", "BCD").told) == "ADCDBD"
+
+
+def test_one_answer_settles_every_round_that_it_explains(friends):
+    friends.play("BCDAB", "BCDA", "ABCD")  # Bea opened, and nothing could show it
+    assert friends.board == "ADC"
+    friends.bench.tap("name_drinker", player=3, round=2)
+    assert friends.board == "DCB"
+    friends.bench.tap("undo")
+    assert friends.board == "ADC"
+
+
+@pytest.mark.parametrize("names", ["ABC", "ABCD", "ABCDEF"])
+def test_a_numbered_game_finds_out_how_many_are_playing(tmp_path, names):
+    with Bench(tmp_path, names=None) as bench:
+        friends, rounds, opener = Friends(bench), [], 0
+        for _ in range(8):
+            rounds.append((names * 3)[opener : opener + 5])
+            opener = names.index(rounds[-1][-1])
+        friends.play(*rounds)
+        assert friends.board == "".join(turns[-1] for turns in rounds)
+        assert all(told in ("?", turns[-1]) for told, turns in zip(friends.told, rounds, strict=True))
+        assert len(bench.table.keeper.game.seated) == len(names)
+
+
+def test_after_a_restart_the_voices_are_learnt_again(tmp_path):
+    with Bench(tmp_path) as bench:
+        Friends(bench).play(*KNOWN)
+    with Bench(tmp_path, names=None) as bench:
+        assert Friends(bench, seed=1).play("CDAB", "BCDA", "ABCD", "BC").board == "ADCBADC"
+
+
+def test_no_voice_is_stored_or_served(friends, tmp_path):
+    friends.voices = {name: np.full(likeness.SIZE, 7654321.0) for name in friends.voices}
+    friends.play("AB")
+    stored = b"".join(path.read_bytes() for path in tmp_path.rglob("*") if path.is_file())
+    assert b"76543" not in stored + json.dumps(friends.bench.view).encode()
