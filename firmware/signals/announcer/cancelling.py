@@ -142,10 +142,23 @@ def _predict(heard: Spectra, echoes: list[Echo], first: int) -> Spectra:
         weighted = (known * weights).conj().transpose(0, 2, 1)
         normal = weighted @ known
         ridge = 1e-4 * np.trace(normal, axis1=1, axis2=2).real[:, None, None] + _TINY
-        predicted = known @ np.linalg.solve(normal + ridge * np.eye(len(taps), dtype=np.float32), weighted @ wanted)
+        predicted = known @ _solved(normal + ridge * np.eye(len(taps), dtype=np.float32), weighted @ wanted)
         left = _blurred(_power(wanted - predicted)[:, :, 0])[:, :, None]
         weights = 1 / (left / (left.mean(axis=1, keepdims=True) + _TINY) + 0.05)
     return np.asarray(predicted[:, :, 0].T)
+
+
+def _solved(normal: Spectra, wanted: Spectra) -> Spectra:
+    """Each band's equations, by elimination. They are positive definite, so they need no pivoting.
+
+    `np.linalg.solve` hands each band to BLAS's threads, and on a busy machine waits seconds for them.
+    """
+    rows = np.concatenate([normal, wanted], axis=2, dtype=np.complex128)
+    for tap in range(normal.shape[1]):
+        pivot = rows[:, tap] / rows[:, tap, tap, None]
+        rows -= rows[:, :, tap, None] * pivot[:, None]
+        rows[:, tap] = pivot
+    return rows[:, :, -1:].astype(np.complex64)
 
 
 def _without(predicted: Spectra, heard: Spectra, room: Powers) -> Spectra:
