@@ -6,7 +6,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import NamedTuple, TypedDict
+from typing import NamedTuple, TypedDict, TypeVar, cast
 
 import msgspec
 
@@ -15,16 +15,26 @@ from kinito.engine.errors import KinitoError
 from kinito.engine.history import Step
 from kinito.engine.story import Skimmed
 
-# Quotes inside JSON text are escaped, so nothing that a player types can look like these.
+T = TypeVar("T")
+
+# Quotes inside JSON text are escaped, so nothing that a player types can look like this.
 HEAD = re.compile(rb'\{"crc":"([0-9a-f]{8})","size":(\d{1,8}),"entry":')
-_IDS = re.compile(rb'\{"game":(\d+),.*?"step":\{"id":(\d+),')
 
 
 class _SkimmedEntry(TypedDict):
     step: Skimmed
 
 
-_SKIMMER = msgspec.json.Decoder(_SkimmedEntry)
+class _StepId(TypedDict):
+    id: int
+
+
+class _Ids(TypedDict):
+    game: int
+    step: _StepId
+
+
+_SKIMMER, _IDS = msgspec.json.Decoder(_SkimmedEntry), msgspec.json.Decoder(_Ids)
 
 
 class DamagedRecord(KinitoError):
@@ -67,16 +77,24 @@ def unpack(record: object) -> Entry:
     return decode(Entry, json.loads(unseal(record)))
 
 
+def _parts(decoder: msgspec.json.Decoder[T], body: bytes) -> T:
+    try:
+        return decoder.decode(body)
+    except msgspec.ValidationError as error:
+        raise DamagedRecord("a stored record is not a step") from error
+    except msgspec.DecodeError:  # an action keeps its text as typed, and half an emoji is more than msgspec takes
+        return cast(T, json.loads(body))
+
+
 def skim(record: object) -> Skimmed:
     """Passes over most of the step's game, which a long night repeats thousands of times."""
-    return _SKIMMER.decode(unseal(record))["step"]
+    return _parts(_SKIMMER, unseal(record))["step"]
 
 
 def row_of(record: object) -> Row:
     body = unseal(record)
-    if not (ids := _IDS.match(body)):
-        raise DamagedRecord("a stored record is not a step")
-    return Row(int(ids[2]), int(ids[1]), seal(body))
+    ids = _parts(_IDS, body)
+    return Row(ids["step"]["id"], ids["game"], seal(body))
 
 
 def carve(data: bytes) -> Iterator[Row]:

@@ -158,3 +158,14 @@ def test_what_the_announcer_says_starts_as_the_config_has_it_and_outlives_a_rest
         assert (bench.view["announcer"], bench.tap("announcer", says="silent")) == ("verdicts", None)
     with Bench(tmp_path, names=None, settings=settings) as bench:
         assert bench.view["announcer"] == "silent"
+
+
+def test_half_an_emoji_in_what_a_phone_sent_spoils_no_stored_game(tmp_path):
+    """A text field that is cut at its limit can end in one."""
+    with Bench(tmp_path, names=("Ana\ud83c", "Bea")) as bench:
+        lie(bench)
+        assert bench.tap("edit_player", player=2, profile={"name": "Bea\udf7a"}) is None
+        lie(bench)
+    with Bench(tmp_path, names=None) as bench:
+        assert (drinks(bench.game), bench.view["health"]["storage"]["status"]) == ({"Ana": 2}, "ok")
+        assert [drink["player"] for drink in bench.summary(1)["drinks"]] == [1, 1]
