@@ -15,7 +15,8 @@ def public_dice(story: Story) -> dict[int, Dice]:
     # A second throw can move to the next round, when the claim that went unheard before it ended its own.
     if last.cup:
         dice.pop(last.cup.throw, None)
-    return dice | revealed_dice(story)
+    dice |= revealed_dice(story)
+    return dice
 
 
 def revealed_dice(story: Story) -> dict[int, Dice]:

@@ -6,11 +6,12 @@ A step holds a full copy of the game, and a long night's would not fit in a Pi's
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from typing import NamedTuple, TypedDict
+from functools import lru_cache
+from typing import Any, NamedTuple, TypedDict
 
 from kinito.engine.codec import Json, decoder, encode
 from kinito.engine.dice import Dice
-from kinito.engine.events import Event, Peeked, Revised, Undone
+from kinito.engine.events import Drank, Event, Peeked, Revised, Undone, Why
 from kinito.engine.history import Lookup, Step
 from kinito.engine.ledger.book import Ledger
 from kinito.engine.ledger.writing import write
@@ -21,6 +22,17 @@ LEDGERS_KEPT = 200  # as many undos need no second reading
 
 _NO_MOVES = (Undone.tag, Revised.tag, Peeked.tag)
 _event = decoder(Event)
+
+
+@lru_cache(maxsize=256)
+def _shared(value: Any) -> Any:
+    """One copy of what step after step repeats."""
+    return value
+
+
+def _is_needed(event: Json) -> bool:
+    """Most drinks follow from their rounds."""
+    return event["why"] in (Why.BREACH, Why.FINE) if event["type"] == Drank.tag else event["type"] not in _NO_MOVES
 
 
 class _Cup(TypedDict):
@@ -68,10 +80,10 @@ class Outline(NamedTuple):
         return cls(
             step["id"],
             step["second"],
-            tuple([_event(event) for event in step["events"] if event["type"] not in _NO_MOVES]),
-            game["round"],
-            cup["throw"] if cup else None,
-            (cup["dice"][0], cup["dice"][1]) if cup and cup["dice"] else None,
+            tuple([_event(event) for event in step["events"] if _is_needed(event)]),
+            _shared(game["round"]),
+            _shared(cup["throw"]) if cup else None,
+            _shared(tuple(cup["dice"])) if cup and cup["dice"] else None,
             game["duel"] is not None,
             question is not None and question["kind"] == Asking.DICE,
         )

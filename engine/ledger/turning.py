@@ -1,5 +1,7 @@
 """Follows the cup from hand to hand through the round being played."""
 
+from functools import lru_cache
+
 from kinito.engine import events
 from kinito.engine.ledger.entries import Course, Hand, Said, SeatPlan
 
@@ -23,6 +25,7 @@ def claimed(course: Course, circle: SeatPlan, event: events.Claimed) -> Course:
     )
 
 
+@lru_cache  # a long night then holds few hands
 def _next(hand: Hand, circle: SeatPlan, to: int) -> Hand:
     """In doubt the game may have changed its guess, and a stretch must still be counted seat by seat."""
     return Hand(to if hand.sure else circle.after(hand.player), hand.stretch, hand.sure)
