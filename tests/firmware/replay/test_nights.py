@@ -227,3 +227,10 @@ def test_the_first_logbook_format_still_plays():
     account = replayed(ROOT / "tests/samples/recording-1-logbook").as_json()
     assert [game["drinks"] for game in account["games"]] == [{"Ana": 2, "Iñaki": 0}, {"Caro": 0, "Dani": 1}]
     assert account["warnings"] == []
+
+
+def test_what_the_recorder_wrote_before_it_kept_a_logbook_still_plays():
+    account = replayed(ROOT / "tests/samples/recording-1-filmed").as_json()
+    assert [throw["top"] for throw in account["throws"]] == [[1, 3]]
+    assert [(shown["player"], shown["dice"]) for shown in account["specials"]] == [("Jugador 1", [1, 3])]
+    assert account["warnings"] == []
