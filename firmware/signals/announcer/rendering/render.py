@@ -109,6 +109,7 @@ def main() -> None:
     audition = Audition(language)
     tried = [key for key in wanted if key in new or key.startswith(tuple(args.again))]
     fewest = audition.errors({key: clip_path(key, language).read_bytes() for key in tried})
+    print("As they stand, misheard:", *(key for key in tried if fewest[key]), flush=True)
     for number in args.takes:
         due = [key for key, count in fewest.items() if count and (number or key not in new)]
         takes = {key: _encoded(voice.say(*wanted[key], TAKES[number])) for key in due}
