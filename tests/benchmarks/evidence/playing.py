@@ -53,6 +53,12 @@ class TapedPlayback(Playback):
         self.inbox.report(Part.MICROPHONE, Status.OK)
         return chain(tapes.Repeating(self._hearing, self.inbox).cues(), [(self._end, lambda: None)])
 
+    def tape_of(self, sense):
+        tape = self.made[sense].tape
+        if any(call[1] == "report" and Status.DOWN in call for call in tape):
+            raise SystemExit(f"The cup's {sense} broke down during {self._recording.folder}")
+        return tape
+
     def sitting(self, name, truth, mouth=None):
         """With a `mouth`, the table answers the cup."""
         table = mouth and AnsweringTable(self, truth, mouth)
@@ -79,11 +85,10 @@ def play(folder, stale=False, answering=False):
     listen = recogniser if truth["numbered"] else lambda: tapes.Remembering(recogniser(), readings)
     playback = TapedPlayback(recording, truth["seconds"], sight, hearing, listen)
     sitting = playback.sitting(folder.name, truth, answering and Aloud(playback, recording.sound, truth["room"]))
-    for sense, taping in playback.made.items():
-        if any(call[1] == "report" and Status.DOWN in call for call in taping.tape):
-            raise SystemExit(f"The cup's {sense} broke down during {folder}")
+    for sense in playback.made:
+        tape = playback.tape_of(sense)
         if sense == "sight" or not answering:
-            tapes.save(film if sense == "sight" else folder, sense, sense, taping.tape)
+            tapes.save(film if sense == "sight" else folder, sense, sense, tape)
     if readings:
         tapes.save(folder, "readings", "hearing", readings)
     return sitting

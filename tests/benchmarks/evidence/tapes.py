@@ -7,12 +7,12 @@ from pathlib import Path
 
 import kinito.firmware
 import kinito.vision
-from kinito.engine import phrases
+from kinito.engine import phrases, talk
 
 FIRMWARE, VISION = Path(kinito.firmware.__file__).parent, Path(kinito.vision.__file__).parent
 SOURCES = {
     "sight": [VISION, FIRMWARE / "senses/eye.py"],
-    "hearing": [FIRMWARE / "voice", FIRMWARE / "senses/ear.py", Path(phrases.__file__)],
+    "hearing": [FIRMWARE / "voice", FIRMWARE / "senses/ear.py", Path(phrases.__file__), Path(talk.__file__).parent],
     "voices": [FIRMWARE / "voice/timbre.py", FIRMWARE / "voice/data/voice_space.safetensors"],
 }
 

@@ -19,6 +19,7 @@ import numpy as np
 import soundfile
 import soxr
 
+from benchmarks.evidence import tapes
 from benchmarks.evidence.drawn import DrawnStage
 from benchmarks.evidence.playing import TapedPlayback, recogniser
 from benchmarks.recordings import files, hands, kokoro
@@ -97,8 +98,9 @@ def _unscripted(talk, seconds, file):
     return file
 
 
-def play(scene, folder, seed, voices, room, background, talk):
-    """What the cup made of it, and the topics of its replies."""
+def play(scene, folder, seed, voices, room, background, talk, stale=False):
+    """What the cup made of it, and the topics of its replies. `folder` keeps what was heard, for the next time."""
+    folder.mkdir(parents=True, exist_ok=True)
     rng, voice_of = random.Random(seed), dict(zip([TELEVISION, *scene.players], [voices[-1], *voices], strict=False))
     said, afar, replies = [], [], []
 
@@ -114,11 +116,15 @@ def play(scene, folder, seed, voices, room, background, talk):
     stage.wait(2.5, 3.5)
     timeline = [stage.act(beat) for beat in scene.beats]
     stage.wait(3, 3)
-    throws = [beat for beat in timeline if beat["what"] == "throw"]
-    rattles = [(rng.uniform(one["at"], one["until"] - 1), rng.uniform(0.1, 0.4)) for one in throws for _ in range(25)]
-    sound = mix(room, stage.now, said, rattles, background, np.random.default_rng(seed), seated=False, afar=afar)
-    files.write_sound(folder, sound)
+    if (hearing := tapes.load(folder, "hearing", "hearing", stale)) is None:
+        throws = [(beat["at"], beat["until"] - 1) for beat in timeline if beat["what"] == "throw"]
+        rattles = [(rng.uniform(*span), rng.uniform(0.1, 0.4)) for span in throws for _ in range(25)]
+        sound = mix(room, stage.now, said, rattles, background, np.random.default_rng(seed), seated=False, afar=afar)
+        files.write_sound(folder, sound)
     files.write_setting(folder, scene.rules, scene.players, "below", stage.presses)
-    playback = TapedPlayback(open_recording(folder), stage.now, stage.tape(), recogniser=recogniser)
+    playback = TapedPlayback(open_recording(folder), stage.now, stage.tape(), hearing, recogniser)
     playback.subscribers.append(lambda news: isinstance(news, Reply) and replies.append(news.topic.value))
-    return playback.sitting(scene.kind, {"rounds": [{"began": 0}], "timeline": timeline}), replies
+    sitting = playback.sitting(scene.kind, {"rounds": [{"began": 0}], "timeline": timeline})
+    if hearing is None:
+        tapes.save(folder, "hearing", "hearing", playback.tape_of("hearing"))
+    return sitting, replies
