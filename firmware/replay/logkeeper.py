@@ -100,8 +100,6 @@ class Logkeeper:
         match asked:
             case requests.NewGame() if self._table:  # a race's signal comes at random, so only its winner is kept
                 return replace(asked, race=False, remembered=None, rules=self._table.keeper.require_game().rules)
-            case requests.Once(action):
-                return action
             case requests.ForgetRules():
                 return None
             case requests.RaceTap(player):

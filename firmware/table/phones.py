@@ -29,10 +29,6 @@ class Phones:
         if isinstance(asked, actions.Expose):
             table.expose(asked)
             return
-        if isinstance(asked, requests.Once):
-            if state is not None and any(asked.repeats(step.action) for step in table.keeper.since(asked.since)):
-                raise refusal("already_done")
-            asked = asked.action
         if state is not None and not isinstance(asked, _NEVER_STALE) and self._is_stale(state, asked):
             raise refusal("stale")
         if isinstance(asked, actions.Confess) and table.keeper.game is None and table.keeper.last_game_id:

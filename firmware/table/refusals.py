@@ -4,7 +4,6 @@ from kinito.engine.refusals import Refused
 
 MESSAGES = {
     "stale": "the game has moved on since that state",
-    "already_done": "the same was entered after that state",
     "no_game": "no game has been started",
     "unknown_game": "there is no such game",
     "no_race": "there is no race to start",

@@ -8,7 +8,7 @@ from kinito.engine.rule_files import SHIPPED, RulesError, load_rules, rules_from
 from kinito.engine.rules import RuleSet
 from kinito.engine.scripts.lines import typed_claim
 from kinito.engine.state import Game
-from kinito.engine.text import nearest, quoted, words
+from kinito.engine.text import nearest, quoted
 from kinito.firmware.settings import Says
 from kinito.firmware.table.refusals import refusal
 
@@ -78,24 +78,6 @@ class Calibrate(Command, tag="calibrate"):
     pass
 
 
-@dataclass(frozen=True)
-class Once(Command, tag="once"):
-    """An action that another phone may have sent since this one opened its sheet."""
-
-    action: actions.Action
-    since: int
-
-    def repeats(self, earlier: actions.Action) -> bool:
-        match self.action, earlier:
-            case actions.HandOut(to=to), actions.HandOut(to=before):
-                return sorted(to) == sorted(before)
-            case actions.SetRule(text=text), actions.SetRule(text=before_text):
-                return words(text) == words(before_text)
-            case (actions.Breach(player) | actions.Fine(player), actions.Breach(other) | actions.Fine(other)):
-                return player == other
-        return False
-
-
 # Only the cup's own senses report these: a phone that could name the hidden dice could rig the game.
 _SENSED_ACTIONS = (
     actions.Start,
@@ -115,9 +97,8 @@ SENSED_FIELDS = {
     "new_game": ("remembered",),
     "enter_dice": ("from_window",),
 }
-_COUNTED_ONCE = (actions.Breach, actions.Fine, actions.HandOut, actions.SetRule)
 _FAMILIES = actions.Action.family | Command.family
-TYPES = tuple(tag for tag, kind in _FAMILIES.items() if kind not in (*_SENSED_ACTIONS, Once))
+TYPES = tuple(tag for tag, kind in _FAMILIES.items() if kind not in _SENSED_ACTIONS)
 
 
 def parse_request(request: object) -> tuple[int, actions.Action | Command]:
@@ -133,10 +114,8 @@ def parse_request(request: object) -> tuple[int, actions.Action | Command]:
     state = decode(int, fields.pop("state"), "state")
     if sensed := [key for key in SENSED_FIELDS.get(tag, ()) if key in fields]:
         raise ShapeError(f"a phone cannot give a {tag}'s {sensed[0]}")
-    since = decode(int, fields.pop("since"), "since") if "since" in fields else None
     if tag not in Command.family:
-        action = decode(actions.Action, fields)
-        return state, action if since is None or not isinstance(action, _COUNTED_ONCE) else Once(action, since)
+        return state, decode(actions.Action, fields)
     rules = fields.pop("rules", None) if tag == NewGame.tag else None
     command = decode(Command, fields)
     if not isinstance(command, NewGame):

@@ -85,7 +85,7 @@ def play_at_random(night, random, games):
         lambda: night.tap("edit_player", player=2, profile={"name": random.choice(("Iñaki", "Uxue"))}),
         lambda: night.tap("name_drinker", player=1),
         lambda: night.tap("give_turn", player=2),
-        lambda: night.tap("fine", player=2, since=night.view["state"]),
+        lambda: night.tap("fine", player=2),
         lambda: night.tap("open_game", game=random.choice(games or [1])),
     )
     night.run(1.5)

@@ -88,15 +88,27 @@ def test_a_slow_press_of_both_buttons_still_ends_a_duel_with_no_drink(bench):
     assert (bench.game["phase"], drinks(bench.game)) == ("between_rounds", {})
 
 
-@pytest.mark.parametrize(("kind", "fields"), [("fine", {"player": 3}), ("hand_out", {"to": [3, 2, 3]})])
-def test_two_phones_that_enter_the_same_count_once_unless_the_second_insists(bench, kind, fields):
-    for action in [actions.Throw((1, 3)), actions.Show()] * 3:
+def test_holding_the_big_button_shows_a_special_while_the_cup_asks_about_a_second_throw(bench):
+    for action in (actions.Throw((3, 4)), actions.MakeClaim(Claim("ocho"))):
         bench.table.apply(action)
     bench.run()
-    opened = bench.view["state"]
-    assert [bench.tap(kind, since=opened, **fields) for _ in "ab"] == [None, "already_done"]
-    assert bench.tap("fine", since=opened, player=1) is None
-    assert bench.tap(kind, **fields) is None
+    bench.land(4, 4)
+    bench.table.apply(actions.Throw((1, 3)))
+    bench.run(3)
+    assert bench.game["question"] == "second_throw"
+    push(bench, (PINS.big_button, True, 1.5), (PINS.big_button, False, 2))
+    game = bench.game
+    assert (game["debts"], game["question"]) == ([{"round": 1, "effect": "manda", "player": 2}], None)
+    assert drinks(game) == {}
+
+
+@pytest.mark.parametrize(("kind", "fields"), [("fine", {"player": 3}), ("hand_out", {"to": [3, 2, 3]})])
+def test_two_phones_that_enter_the_same_at_once_count_once(bench, kind, fields):
+    for action in [actions.Throw((1, 3)), actions.Show()] * 2:
+        bench.table.apply(action)
+    bench.run()
+    shown = bench.view["state"]
+    assert [bench.tap(kind, state=shown, **fields) for _ in "ab"] == [None, "stale"]
 
 
 def test_the_cups_inferences_make_no_tap_stale_but_a_move_of_rounds(bench):
