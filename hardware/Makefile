@@ -3,8 +3,8 @@ BIN ?= ../.venv/bin
 OUT ?= ../build/cad
 IMAGES ?= ../docs/images
 
-PRINTED := floor hood panel chamber lamp_ring bezel beacon plate clip cup sleeve
-PICTURES := cup section shaker printing step-1 step-2 step-3 step-4 step-5 step-6 step-7 cardboard
+PRINTED := wall_test fit_test floor hood panel chamber lamp_ring bezel beacon plate clip cup sleeve
+PICTURES := cup section shaker printing step-1 step-2 step-3 step-4 step-5 step-6 step-7 cardboard table
 STLS := $(PRINTED:%=$(OUT)/%.stl)
 MODEL := $(filter-out cad/pictures.scad,$(wildcard cad/*.scad))
 OPENSCAD := nice openscad --hardwarnings
@@ -12,7 +12,7 @@ VIEW := --imgsize 2400,1800 --projection o --colorscheme Nature
 # OpenSCAD needs a display to draw.
 SCREEN := $(if $(DISPLAY),,$(if $(shell command -v xvfb-run),xvfb-run -a))
 
-.PHONY: all parts downloads pictures check
+.PHONY: all parts downloads pictures check times
 .DELETE_ON_ERROR:
 
 all: check pictures
@@ -25,6 +25,10 @@ downloads: parts $(OUT)/facts.echo
 	$(BIN)/python template.py $(OUT)/facts.echo downloads/template.pdf
 
 pictures: $(PICTURES:%=$(IMAGES)/build-%.png) $(IMAGES)/wiring-board.svg $(IMAGES)/wiring-hood.svg
+
+# The guide's table of printing times. It needs PrusaSlicer.
+times: $(OUT)/unpacked/source.sha256
+	$(BIN)/python printing_times.py $(OUT)/unpacked
 
 check: downloads
 	cd .. && $(abspath $(BIN))/pytest -q $(addprefix tests/hardware/test_,cad.py shaker.py downloads.py wiring.py)

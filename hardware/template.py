@@ -70,8 +70,10 @@ def lid_page(sizes: Sizes) -> Page:
             f"White wall, half {half + 1}: white card. For a lid {LID_THICKNESS} mm thick; trim it for a thicker one."
         )
         page.strip(168 + half * (height + 4), math.pi * sizes["lamp_radius"], height, words, TAB)
-    page.strip(236, sizes["lens_below_lid"], 14, f"Gauge, {sizes['lens_below_lid']:g} mm long")
-    page.write(LEFT + sizes["lens_below_lid"] + 4, 243, "From beside the lens's tip to the lid's top.")
+    depth, pi_depth = sizes["lens_below_lid"], sizes["pi_lens_below_lid"]
+    page.strip(236, depth, 14, f"Gauge, {depth:g} mm: from beside the lens's tip to the lid's top")
+    page.line(LEFT + pi_depth, 247, LEFT + pi_depth, 250)
+    page.write(LEFT + pi_depth, 254, f"Cut it here, at {pi_depth:g} mm, for the Pi's wide camera", anchor="mm")
     return page
 
 

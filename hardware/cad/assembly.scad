@@ -6,6 +6,8 @@ include <base.scad>
 include <chamber.scad>
 include <shaker.scad>
 include <bought.scad>
+include <trials.scad>
+include <cardboard.scad>
 
 /* [Hidden] */
 // A folder of exported parts to read, which is much quicker than building them again.
@@ -31,7 +33,6 @@ solids = [
     ["power_bank", "bought", "floor", 4],
     ["power_cable", "bought", "floor", 4],
     ["panel", "printed", "floor", 4],
-    ["power_switch", "bought", "floor", 4],
     ["microphone_socket", "bought", "floor", 4],
     ["panel_screws", "bought", "floor", 4],
     ["panel_screwdriver", "tool", "floor", 4],
@@ -52,6 +53,7 @@ solids = [
     ["hood_screws", "bought", "both", 7],
     ["hood_screwdriver", "tool", "both", 7],
     ["glides", "bought", "both", 7],
+    ["power_switch", "bought", "both", 8],
     ["plate", "printed", "shaker", 8],
     ["disc", "bought", "shaker", 8],
     ["clip", "printed", "shaker", 8],
@@ -112,7 +114,7 @@ module in_place(name) {
     if (name == "ribbon") ribbon();
     if (name == "driver_board") stripboard();
     if (name == "gpio_plugs") gpio_plugs();
-    if (name == "power_switch") rocker();
+    if (name == "power_switch") inline_switch();
     if (name == "microphone_socket") microphone_socket();
     if (name == "hatch_flap") hatch_flap();
     if (name == "power_bank") box(bank_at, bank);
@@ -144,6 +146,7 @@ module assert_buildable() {
     assert_sight();
     assert_lighting();
     assert_shaker();
+    assert_cardboard();
     assert(ribbon_needed <= ribbon_length, str("The ribbon's route needs ", ribbon_needed, " mm"));
     assert(deck_thickness <= big_button_panel, "The deck is too thick for the big button's nut");
 }

@@ -91,12 +91,11 @@ module panel_notch() box([inside - 1, panel_y - panel_width / 2 + panel_lap, -2]
 // Children are drawn as seen from outside, centred on the panel at this height, with z pointing out of its face.
 module on_panel(z) translate([panel_face, panel_y, z]) rotate([90, 0, 90]) children();
 
-// Carries the power switch and the microphone's socket. It prints face down, so its holes need no bridges.
+// Carries the microphone's socket. It prints face down, so its holes need no bridges.
 module panel() difference() {
     union() {
         on_panel(0) between(-wall, 0) difference() {
             translate([-panel_width / 2, floor_thickness]) square([panel_width, panel_top - floor_thickness]);
-            translate([0, switch_z]) square(power_switch[0], center = true);
             translate([0, socket_z]) {
                 square(usb_socket[0], center = true);
                 for (side = [-1, 1]) translate([side * usb_socket[3] / 2, 0]) circle(d = m3[1]);

@@ -35,10 +35,9 @@ module gpio_plugs() on_pi_board() box([7.1, 50, 8.5], [50.8, 5, 24]);
 
 module room_for_usb_plug() on_pi_board() box([87.3, pi_usb2_y - usb_plug_room.y / 2, 0], usb_plug_room);
 
-module rocker() on_panel(switch_z) {
-    between(-power_switch[2], nudge) square(power_switch[0], center = true);
-    between(0, 2) square(power_switch[1], center = true);
-    between(1, 5) square(power_switch[0] - [4, 3], center = true);
+module inline_switch() {
+    box(switch_at, power_switch - [3, 0, 0]);
+    box(switch_at + [0, power_switch.y / 2 - 9, power_switch.z / 2 - 6], [power_switch.x, 18, 12]);
 }
 
 module microphone_socket() on_panel(socket_z) {
@@ -47,11 +46,8 @@ module microphone_socket() on_panel(socket_z) {
     between(-wall - 1, -0.4) square(usb_socket[0], center = true);
 }
 
-// A finger on the switch, and the body of a plug in the socket.
-module room_at_panel() {
-    on_panel(switch_z) between(5, 60) circle(d = 2 * fingertip);
-    on_panel(socket_z) between(0, 60) square([24, 14], center = true);
-}
+// The body of a plug in the socket.
+module room_at_panel() on_panel(socket_z) between(0, 60) square([24, 14], center = true);
 
 // Foam, taped along its top edge. It laps the hatch's sides and top.
 module hatch_flap() between(-1, hatch_top + 8) intersection() {
@@ -94,9 +90,13 @@ module power_cable() {
     end = [bank_at.x + bank.x, bank_at.y + bank.y / 2, bank_at.z + bank.z / 2];
     box([socket.x - plug.y / 2 + 2, socket.y, z - plug.z / 2], [plug.y + 10, plug.x - 1.5, plug.z]);
     box(end - [0, bank_plug.y / 2 + 10, bank_plug.z / 2], bank_plug + [0, 10, 0]);
-    route = [[socket.x + 15, y, z], [60, y, z], [67, y + 7, z], [67, 14, z], end + [bank_plug.x - 5, -16, 0]];
-    for (i = [1:len(route) - 1]) hull() each_at([route[i - 1], route[i]]) sphere(d = 4.5, $fn = 6);
+    // Both halves leave by the hatch, under the flap, for the switch.
+    way_out = [inside - 4, hatch_y + 5, z];
+    cable([[socket.x + 15, y, z], [60, y, z], [66, y + 7, z], [66, 18, z], way_out]);
+    cable([end + [bank_plug.x - 5, -16, 0], way_out + [0, 0, 5]]);
 }
+
+module cable(route) for (i = [1:len(route) - 1]) hull() each_at([route[i - 1], route[i]]) sphere(d = 4.5, $fn = 6);
 
 module stripboard() translate(board_at) {
     cube([driver_board.x, driver_board.y, 3]);

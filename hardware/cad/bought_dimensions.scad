@@ -32,9 +32,10 @@ bank = [110, 62, 27];
 bank_patch = 2.5;  // hook-and-loop under it
 plug = [14, 13, 8];  // unverified; a right-angled USB-C plug: out from the socket, wide, thick
 bank_plug = [18, 17, 9];  // unverified; a right-angled USB-A plug
+power_switch = [18, 65, 28];  // unverified; the one in the cable: thick, long, wide
 
 /* [Window] */
-pane_diameter = 90;
+pane_diameter = 100;
 pane_thickness = 3;  // sheet varies by 10%: measure it
 pane_index = 1.49;
 gasket_thickness = 1;  // the hatch's flap is cut from the same foam
@@ -55,9 +56,7 @@ small_button = [16, 19, 23, 36];  // unverified
 led_diameter = 5;
 
 /* [Panel] */
-// Unverified. Hole and flange (wide, tall), and depth behind the panel's face with the wires.
-power_switch = [[19.2, 13], [21, 15], 22];  // a KCD1 rocker
-// Hole and body (wide, tall), depth with the lead's bend, and the distance between its two screws.
+// Unverified. Hole and body (wide, tall), depth with the lead's bend, and the distance between its two screws.
 usb_socket = [[15, 8], [21, 11], 36, 30];
 
 /* [Other] */

@@ -1,5 +1,7 @@
 // From the lens up: the dark chamber, the lamp ring, and the window's gasket and bezel.
 
+throat = camera_housing / sqrt(2) + 0.6;
+
 module chamber_foot() {
     offset(r = 2) square(2 * (chamber_half - 2), center = true);
     for (at = chamber_screws) hull() each_at([at, [at.x * 0.8, at.y]]) circle(d = 8);
@@ -8,7 +10,6 @@ module chamber_foot() {
 module chamber() {
     flange_z = shelf_z - wall;
     waist_z = bank_top + 1.5;  // it may widen only above the power bank
-    throat = camera_housing / sqrt(2) + 0.6;
     difference() {
         union() {
             between(floor_thickness, waist_z + 1) chamber_foot();
@@ -54,9 +55,15 @@ module lamp_ring() difference() {
     }
 }
 
+// They reach out to the screws, and leave the deck's corners to the buttons.
+module bezel_ears() for (at = bezel_screws) hull() {
+    translate(at) circle(d = 9);
+    translate(at / norm(at) * (bezel_radius - 4)) rotate(atan2(at.y, at.x)) square([1, 20], center = true);
+}
+
 // It reaches past the screws, to seal their holes too.
 module gasket_outline() difference() {
-    circle(bezel_radius);
+    union() { circle(bezel_radius); bezel_ears(); }
     circle(window_radius + 2);
     each_at(bezel_screws) circle(d = m3[0]);
 }
@@ -66,15 +73,18 @@ module bezel() {
     top = window_z + bezel_height;
     pocket = pane_diameter / 2 + slide_fit;
     difference() {
-        rotate_extrude() polygon([
-            [pocket, pane_z], [bezel_radius, pane_z], [bezel_radius, top - 6],
-            [bezel_radius - 6 * flare, top], [funnel_radius, top], [well_radius, window_z + 1],
-            [well_radius, window_z], [pocket, window_z],
-        ]);
+        union() {
+            rotate_extrude() polygon([
+                [pocket, pane_z], [bezel_radius, pane_z], [bezel_radius, top - 3],
+                [bezel_radius - 3 * flare, top], [funnel_radius, top], [well_radius, window_z + 1],
+                [well_radius, window_z], [pocket, window_z],
+            ]);
+            between(pane_z, top) bezel_ears();
+        }
         union() {
             between(pane_z - 1, shelf_z + m3_long[4] + 1) each_at(bezel_screws) circle(d = m3[0]);
             // Drains, aimed between the screws and the corners' buttons.
-            for (a = [20:90:360]) rotate(a) box([well_radius - 2, -3, pane_z - 1], [30, 6, pane_thickness + 3]);
+            for (a = [25:90:360]) rotate(a) box([well_radius - 2, -3, pane_z - 1], [30, 6, pane_thickness + 3]);
         }
     }
 }

@@ -48,11 +48,12 @@ module assert_sight() {
 }
 
 module assert_lighting() {
-    assert(pane_glare_margin >= 0,
-           str("The lamp reflects ", -pane_glare_margin,
-               " mm inside the window: raise lamp_radius or lower lamp_depth"));
-    assert(disc_glare_margin >= 0,
-           str("The lamp reflects ", -disc_glare_margin, " mm inside the shaker: lower plate_ledge or disc_thickness"));
+    assert(pane_glare_margin >= glare_room,
+           str("The lamp's reflection clears the window by only ", pane_glare_margin,
+               " mm: raise lamp_radius or lower lamp_depth"));
+    assert(disc_glare_margin >= glare_room,
+           str("The lamp's reflection clears the shaker's dice by only ", disc_glare_margin,
+               " mm: lower plate_ledge or disc_thickness"));
     assert(led_radius > window_radius && shield_margin >= 0,
            "The LEDs can be seen through the window: raise shield_height or shield_radius");
     assert(lit_band >= 10, "The shield shades the middle of the window: lower shield_height or raise lamp_depth");

@@ -5,20 +5,23 @@ include <bought_dimensions.scad>
 /* [Optics] */
 window_diameter = 75;
 lens_depth = 68;  // below the pane's top
-lamp_radius = 57;  // of the white wall that the strip lights
+lamp_radius = 61;  // of the white wall that the strip lights
 lamp_depth = 29.8;  // of that wall's foot, below the pane's top
 shield_radius = 46;  // the strip sticks round the shield's outside, facing the white wall
 shield_height = 11.5;
 baffle_radius = 26;  // the chamber's mouth, which hides the white wall from the lens
 aim_error = 2.5;  // how far off centre the camera may look, at the window
+glare_room = 3;  // how far the lamp's reflections must stay from the dice
 
 /* [Shaker] */
 cup_mouth = 71;  // inside diameter; for a bought cup, measure this and the wall
-cup_wall = 3;  // with its sleeve
+cup_wall = 6.4;  // the cup, the air round it, and the sleeve
+cup_skin = 1.2;  // the plastic of the cup, and of the sleeve
+bought_cup = false;  // an opaque one, which needs no air gap
 cup_height = 60;
 cup_play = 0.5;  // between the cup and the plate, all round
 dock_play = 0.5;  // between the plate and the bezel, all round
-plate_height = 22;
+plate_height = 21;
 plate_ledge = 1.2;  // under the disc, and so the air between the disc and the pane
 disc_seat = 2;  // how far the disc reaches over the ledge
 clip_height = 6;
@@ -26,7 +29,7 @@ clip_height = 6;
 /* [Base] */
 base_width = 168;
 corner_radius = 30;
-wall = 2.4;
+wall = 1.8;
 floor_thickness = 3;
 deck_thickness = 4;
 eave = 3;
@@ -53,7 +56,7 @@ window_radius = window_diameter / 2;
 // The shaker's heights are above the pane's top.
 dish_radius = cup_mouth / 2;
 cup_radius = dish_radius + cup_wall;
-sleeve_wall = 0.4 * cup_wall;
+cup_gap = cup_wall - 2 * cup_skin;
 disc_radius = dish_radius + disc_seat;
 pocket_radius = disc_radius + slide_fit;
 socket_radius = max(cup_radius + cup_play, pocket_radius);
@@ -72,7 +75,7 @@ shield_top = trough_z + shield_height;
 strip_z = trough_z + 0.3;  // its lower edge
 ring_radius = lamp_radius + wall;
 bezel_screws = [for (a = [0:90:270]) (lamp_radius + 3.5) * [cos(a), sin(a)]];
-bezel_radius = lamp_radius + 7.5;
+bezel_radius = max(funnel_radius, pane_diameter / 2) + 6;
 
 chamber_half = 17.5;
 chamber_screws = [[-20, -12], [20, 13.5]];
@@ -107,7 +110,8 @@ panel_width = 49;
 panel_top = 56;
 panel_lap = 3;  // how far the hood overlaps it
 panel_screws = [for (side = [-1, 1]) [panel_face - 6.4, panel_y + side * (panel_width / 2 - 4)]];
-switch_z = 22;
 socket_z = 44;
+// The cable's own switch sticks to the outside of the wall, above the hatch, so that one of any shape will do.
+switch_at = [half_width, 5, hatch_top + 9];
 
 function on_pi(point) = [pi_at.x - point.x, pi_at.y - point.y];

@@ -8,7 +8,8 @@ view =
     picture == "cup" ? [[0, 0, 75], [64, 0, 100], 800] :
     picture == "section" ? [[10, 70, 0], [0, 0, 0], 660] :
     picture == "shaker" ? [[10, 40, 0], [0, 0, 0], 480] :
-    picture == "cardboard" ? [[0, 70, 0], [0, 0, 0], 660] :
+    picture == "cardboard" ? [[0, 15, 0], [0, 0, 0], 860] :
+    picture == "table" ? [[0, -15, 0], [0, 0, 0], 1000] :
     picture == "printing" ? [[160, 50, 10], [45, 0, 12], 1500] :
     picture == "step-1" ? [[0, 0, 10], [52, 0, 25], 560] :
     picture == "step-2" || picture == "step-3" ? [[0, 0, 15], [48, 0, 25], 560] :
@@ -26,8 +27,8 @@ colours = [
     ["ribbon", "#e6c77a"], ["driver_board", "#b9773f"], ["power_bank", "#3aa6a6"], ["power_cable", "#d9534f"],
     ["big_button", "#e03c31"], ["small_button", "#cfd4da"], ["pane", "#a5dcf5"], ["lamp_strip", "#ffd83d"],
     ["glides", "#e9e2cf"], ["panel", "#c27ba0"], ["plate", "#2f8f83"], ["clip", "#f0a6b4"], ["disc", "#58b7e6"],
-    ["sleeve", "#4d5560"], ["lamp_lining", "#ffffff"], ["microphone_socket", "#cfd4da"], ["hatch_flap", "#55606e"],
-    ["power_switch", "#e03c31"],
+    ["sleeve", "#f3d98b"], ["lamp_lining", "#ffffff"], ["microphone_socket", "#cfd4da"], ["hatch_flap", "#55606e"],
+    ["power_switch", "#e03c31"], ["wall_test", "#ddd5c2"], ["fit_test", "#a3adb9"],
 ];
 
 function colour_of(name) = concat([for (row = colours) if (row[0] == name) row[1]], ["#3b3b3b"])[0];
@@ -58,7 +59,7 @@ module whole() {
     label("small button", at_height(small_button_at, deck_top + 6), [30, 18]);
     label("status light", at_height(beacons_at[0], deck_top + 6), [50, 0]);
     label("microphone", [panel_face, panel_y, socket_z], [-72, 0]);
-    label("power", [panel_face + 4, panel_y, switch_z], [-72, 0]);
+    label("power", switch_at + [power_switch.x, power_switch.y / 2, power_switch.z / 2], [72, 0]);
     label("charging hatch", [half_width, 45, 20], [62, -8]);
 }
 
@@ -83,7 +84,8 @@ module section() {
     dice(window_z + disc_top);
     for (side = [-1, 1]) ray([[0, lens_z], [side * window_radius, deck_top]], "#1565c0");
     lamp_ray();
-    label("cup", [dish_radius - 2, window_z + 50], [60, 0]);
+    label("cup", [dish_radius - 4, window_z + 54], [62, 8]);
+    label("sleeve", [cup_radius - 4, window_z + 44], [56, 4]);
     label("plate", [plate_radius - 1, window_z + plate_height - 2], [45, 14]);
     label("disc", [-28, window_z + disc_top - 1], [-64, 40]);
     label("pane", [-40, window_z - 1.5], [-52, 26]);
@@ -114,13 +116,14 @@ module shaker() translate([0, -window_z]) {
         dice(window_z + disc_top);
         ray([[-14, window_z + disc_top + 16], [-74, window_z + disc_top + 50]], "#1565c0");
         label("the peek", [-62, window_z + disc_top + 43], [-8, -5]);
-        label("sleeve", [62.5, window_z + 51], [14, -4]);
-        label("cup", [49, window_z + 71], [-10, -14]);
+        label("sleeve", [61, window_z + 41], [16, -4]);
+        label("air", [64.5, window_z + 50], [14, 4]);
+        label("cup", [44, window_z + 70], [-10, -14]);
         label("plate", [foot_radius + 1, window_z + 11], [28, 6]);
         label("clip", [-dish_radius - 1, window_z + 6], [-33, 8]);
         label("disc", [-25, window_z + 2], [-45, -4]);
     }
-    label("bezel", [56, window_z + 5], [13, 8]);
+    label("bezel", [56, window_z + 5], [18, 8]);
     label("pane", [10, window_z - 1.5], [12, -10]);
 }
 
@@ -128,43 +131,84 @@ module cardboard() {
     module both_sides(colour, from, size)
         color(colour) for (side = [-1, 1]) scale([side, 1]) box(from, [size.x, size.y, 0.5]);
 
+    card = "#c49a6c";
     dish_z = deck_top + 1.2;
-    both_sides("#c49a6c", [window_radius, deck_top - 2], [50, 2]);
-    both_sides("#c49a6c", [85.5, 0], [2, deck_top]);
-    both_sides("#c49a6c", [0, 0], [87, 2]);
-    both_sides("#c49a6c", [0, 2], [20, camera_z - 2]);
-    both_sides("#c49a6c", [45, dish_z], [15, 6]);
+    bottom = deck_top - box_depth;
+    lens = deck_top - box_lens_depth;
+    both_sides(card, [window_radius, deck_top - 2], [40, 2]);
+    both_sides(card, [75.5, bottom], [2, box_depth]);
+    both_sides(card, [0, bottom - 2], [77.5, 2]);
+    both_sides(card, [45, dish_z], [15, 6]);
     both_sides(colour_of("pane"), [0, deck_top], [62, 1.2]);
     both_sides(colour_of("disc"), [0, dish_z + 0.3], [44, 1]);
     both_sides(colour_of("disc"), [43, dish_z + 0.3], [1, 14]);
-    both_sides("#c49a6c", [cup_radius + 0.5, dish_z + 1.3], [4, 6]);
-    both_sides("#b8b8b8", [lamp_radius, trough_z], [1, deck_top - 2 - trough_z]);
-    both_sides("#222222", [baffle_radius, trough_z - 1], [lamp_radius + 5 - baffle_radius, 1]);
+    both_sides("#b8b8b8", [box_lamp_radius, trough_z], [1, deck_top - 2 - trough_z]);
+    both_sides("#222222", [box_baffle_radius, trough_z - 1], [box_lamp_radius + 5 - box_baffle_radius, 1]);
     both_sides("#222222", [shield_radius - 1, trough_z], [1, shield_height]);
+    both_sides(colour_of("camera"), [0, bottom], [35, webcam_body - 6]);
+    both_sides(colour_of("camera"), [0, bottom], [8, webcam_body]);
     slice("lamp_strip", 0);
-    slice("camera", 6);
     translate([0, dish_z + 1.3 - window_z - cup_seat]) { slice("cup", 2); slice("sleeve", 3); }
     dice(dish_z + 1.3);
-    for (side = [-1, 1]) ray([[0, lens_z], [side * window_radius, deck_top]], "#1565c0");
-    label("cup", [dish_radius - 2, dish_z + 45], [60, 0]);
-    label("Petri dish", [43.5, dish_z + 12], [50, 16]);
-    label("dock", [55, dish_z + 3], [38, 10]);
-    label("collar", [-41, dish_z + 5], [-52, 26]);
-    label("clear lid", [-61, deck_top + 0.6], [-32, 14]);
-    label("white wall", [lamp_radius + 0.5, shield_top + 6], [36, 2]);
-    label("LED strip", [led_radius, strip_z + 3], [46, -4]);
-    label("shield", [-shield_radius + 0.5, shield_top - 1], [-47, 4]);
-    label("shelf", [-36, trough_z - 0.5], [-57, -10]);
-    label("camera", [3, lens_z - 4], [90, 10]);
-    label("riser", [-15, 3], [-78, 10]);
+    for (side = [-1, 1]) ray([[0, lens], [side * window_radius, deck_top]], "#1565c0");
+    label("two white cups", [cup_radius - 4, dish_z + 45], [50, 4]);
+    label("Petri dish", [43.5, dish_z + 12], [44, 20]);
+    label("dock", [55, dish_z + 3], [33, 12]);
+    label("clear lid", [-61, deck_top + 0.6], [-27, 14]);
+    label("white wall", [box_lamp_radius + 0.5, shield_top + 6], [30, 2]);
+    label("LED strip", [led_radius, strip_z + 3], [40, -4]);
+    label("shield", [-shield_radius + 0.5, shield_top - 1], [-42, 4]);
+    label("shelf", [-40, trough_z - 0.5], [-48, -10]);
+    label(str("lens: ", box_lens_depth, " mm below"), [0, lens], [88, 14]);
+    label("webcam", [-25, bottom + 15], [-63, 10]);
+}
+
+// From above: the two places where the base can live.
+module table() {
+    module flat(colour, layer) color(colour) between(layer, layer + 0.5) children();
+    module words(line, at) flat("black", 9) translate(at) text(line, 7, "DejaVu Sans", halign = "center");
+    module cup_at(at) translate(at) { flat(colour_of("plate"), 5) circle(9); flat(colour_of("sleeve"), 6) circle(7); }
+    module base_at(at) translate(at) {
+        flat(colour_of("hood"), 3) scale(0.18) outline();
+        flat(colour_of("pane"), 4) circle(7);
+        flat(colour_of("big_button"), 4) translate(0.18 * big_button_at) circle(3);
+    }
+    module arrow(from, to) flat("#1565c0", 7) translate(from) rotate(atan2(to.y - from.y, to.x - from.x)) {
+        translate([0, -0.6]) square([norm(to - from) - 4, 1.2]);
+        translate([norm(to - from) - 4, 0]) circle(4, $fn = 3);
+    }
+    module setting(title, note) {
+        flat("#e8d9bf", 0) circle(72);
+        for (a = [30:60:330]) rotate(a) flat("#9aa3ad", 0) translate([85, 0]) circle(9);
+        words(title, [0, -110]);
+        words(note, [0, -123]);
+        children();
+    }
+
+    translate([-110, 0]) setting("The base stays in the middle", "Only the shaker is handed on") {
+        base_at([0, 0]);
+        flat("#3b3b3b", 3) translate([0, 32]) circle(10);
+        ray([[0, 0], [0, 32]], "#3b3b3b");
+        cup_at([48, -28]);
+        arrow([18, -4], [40, -17]);
+        arrow([36, -29], [15, -17]);
+    }
+    translate([110, 0]) setting("The base goes round", "Slide it on with the shaker docked") {
+        base_at([0, -50]);
+        cup_at([0, -50]);
+        flat("#3b3b3b", 3) circle(10);
+        ray([[0, 0], [0, -50]], "#3b3b3b");
+        arrow([19, -47], [48, -28]);
+    }
 }
 
 module printing() {
     places = [
         ["hood", [0, 170], [-115, 45]], ["floor", [0, -50], [-105, -25]], ["chamber", [165, 220], [5, 70]],
-        ["lamp_ring", [170, 60], [-8, -62]], ["bezel", [170, -130], [-20, -62]], ["plate", [305, 100], [58, 0]],
+        ["lamp_ring", [170, 60], [-8, -62]], ["bezel", [170, -130], [30, -60]], ["plate", [305, 100], [58, 0]],
         ["clip", [305, -20], [50, 0]], ["cup", [275, 230], [5, 75]], ["sleeve", [370, 230], [5, 75]],
         ["panel", [300, -125], [-10, -45]], ["beacon", [365, -125], [18, -10]],
+        ["wall_test", [10, -235], [-25, -10]], ["fit_test", [100, -235], [10, -30]],
     ];
     for (place = places) translate(place[1]) {
         color(colour_of(place[0])) import(str(exported, "/", place[0], ".stl"), convexity = 8);
@@ -200,7 +244,7 @@ module step_3() {
 
 module step_4() {
     fitted_before(4, "floor");
-    for (name = ["power_bank", "power_cable", "panel", "power_switch", "microphone_socket"]) show(name);
+    for (name = ["power_bank", "power_cable", "panel", "microphone_socket"]) show(name);
     show("chamber", 55);
     for (name = ["chamber_screws", "panel_screws"]) show(name, -45);
     label("chamber", [0, 45, shelf_z + 55], [35, 15]);
@@ -252,6 +296,7 @@ if (picture == "cup") whole();
 if (picture == "section") section();
 if (picture == "shaker") shaker();
 if (picture == "cardboard") cardboard();
+if (picture == "table") table();
 if (picture == "printing") printing();
 if (picture == "step-1") step_1();
 if (picture == "step-2") step_2();

@@ -4,8 +4,10 @@
 clip_bead = 0.9;  // reaches this far past the disc's edge, into the plate's groove
 clip_gap = 5;
 bead_z = disc_top + clip_height / 2;
-liner_wall = cup_wall - sleeve_wall - 0.2;  // the white cup's own wall, with room for glue round it
-cup_top = cup_height - cup_wall + liner_wall;
+cup_top = cup_height - cup_wall + cup_skin;
+// These hide the pips when the light is traced (tests/benchmarks/glow.py). Trace it again before going below them.
+least_skin = 1.2;
+least_gap = 4;
 
 // The slope from its foot finds the bezel's funnel. The waist above leaves room for fingertips under the rim.
 module plate() {
@@ -39,16 +41,25 @@ function cup_profile(out) = let (end = dish_radius - 5, roof = cup_height - cup_
 
 module cup_layer(from, to) rotate_extrude() polygon(concat(cup_profile(from), [for (i = [3:-1:0]) cup_profile(to)[i]]));
 
-// White, so that the camera sees a bright window. Smooth inside: a rib could cock a die.
-module cup() cup_layer(0, liner_wall);
+// The cup and its sleeve are both white, and glow. The cup blurs a die that leans on it, and the air spreads what is left.
+// The collar at the rim keeps them apart, with room for glue. Smooth inside: a rib could cock a die.
+module cup() {
+    collar = cup_skin + cup_gap - 0.15;
+    function at(out, z) = let (side = cup_profile(out)) side[0] + (side[1] - side[0]) * z / side[1].y;
+    cup_layer(0, cup_skin);
+    rotate_extrude() polygon([
+        at(cup_skin / 2, 0), at(collar, 0), at(collar, 2), at(cup_skin / 2, 2 + (collar + 0.5) / flare),
+    ]);
+}
 
-// Black, because white plastic lets the lamp's light through.
-module sleeve() cup_layer(cup_wall - sleeve_wall, cup_wall);
+module sleeve() cup_layer(cup_wall - cup_skin, cup_wall);
 
 lead_in = funnel_radius - (foot_radius - 0.5);
 finger_room = plate_height - bezel_height;
 
 module assert_shaker() {
+    assert(bought_cup || cup_skin >= least_skin, "Pips could show through so thin a wall: raise cup_skin");
+    assert(bought_cup || cup_gap >= least_gap - nudge, "Pips could show across so narrow a gap: raise cup_wall");
     // Two squares in a circle, at the worst turned corner to corner.
     assert(cup_mouth >= 2 * sqrt(2) * largest_die, "Two dice may not lie flat in the cup: raise cup_mouth");
     assert(cup_height - cup_wall + clip_height >= 1.5 * sqrt(3) * largest_die,
@@ -62,6 +73,8 @@ module assert_shaker() {
 }
 
 shaker_figures = [
+    ["Each of the cup's two walls, mm", cup_skin],
+    ["Air between them, mm", cup_gap],
     ["Shaker's width, mm", 2 * plate_radius],
     ["Shaker's height, mm", cup_seat + cup_height],
     ["Plate's rim above the bezel, mm", finger_room],

@@ -1,5 +1,6 @@
 """The printed parts can be printed, and the base can be put together."""
 
+import re
 from itertools import combinations, product
 
 import numpy as np
@@ -16,7 +17,7 @@ def solids():
     return cad.solids()
 
 
-@pytest.fixture(params=PRINTED)
+@pytest.fixture(params=[*PRINTED, "wall_test", "fit_test"])
 def stl(request, solids):
     return cad.UNPACKED / f"{request.param}.stl"
 
@@ -88,7 +89,7 @@ def test_the_hood_drops_straight_over_the_floor():
     assert [lift for lift in range(1, 70, 3) if cad.collide(hood.translate((0, 0, lift)), floor)] == []
 
 
-SHELL = {"hood", "panel", "power_switch", "microphone_socket", "hatch_flap"}
+SHELL = {"hood", "panel", "microphone_socket", "hatch_flap"}
 DECK = ["pane", "gasket", "bezel", "big_button", "small_button", "beacon"]
 ELECTRONICS = ["pi", "gpio_plugs", "driver_board", "power_bank", "camera"]
 
@@ -168,26 +169,33 @@ def test_the_chamber_leaks_without_a_seal(solids, missing):
         ({"lens_depth": 60}, "does not see the whole window"),
         ({"camera_field": 41}, "does not see the whole window"),
         ({"window_diameter": 84}, "does not see the whole window"),
-        ({"lamp_radius": 54}, "inside the window"),
-        ({"lamp_depth": 32}, "inside the window"),
-        ({"plate_ledge": 4.5}, "inside the shaker"),
+        ({"lamp_radius": 60}, "clears the window by only"),
+        ({"lamp_depth": 31}, "clears the window by only"),
+        ({"plate_ledge": 4}, "clears the shaker's dice by only"),
         ({"disc_thickness": 12}, "One focus does not serve both"),
         ({"shield_height": 10}, "LEDs can be seen"),
         ({"shield_radius": 41}, "LEDs can be seen"),
         ({"shield_radius": 30}, "LEDs can be seen"),
         ({"strip_width": 10}, "LEDs can be seen"),
-        ({"shield_height": 17}, "shades the middle"),
-        ({"shield_radius": 51}, "too near the white wall"),
+        ({"shield_height": 18}, "shades the middle"),
+        ({"shield_radius": 54}, "too near the white wall"),
         ({"baffle_radius": 22}, "hides the window's edge"),
-        ({"baffle_radius": 36}, "shines into the lens"),
+        ({"baffle_radius": 38}, "shines into the lens"),
         ({"cup_mouth": 80}, "could rest outside the window"),
         ({"cup_mouth": 73, "cup_wall": 1}, "Under a bare cup"),
+        ({"cup_skin": 0.8}, "so thin a wall"),
+        ({"cup_wall": 5.5}, "so narrow a gap"),
+        ({"cup_skin": 2}, "so narrow a gap"),
+        ({"webcam_field": 25}, "webcam does not see the whole window"),
+        ({"box_baffle_radius": 26}, "shelf hides the window's edge"),
+        ({"box_baffle_radius": 42}, "box's lamp shines into the lens"),
+        ({"box_lamp_radius": 52}, "box's lamp reflects too near"),
         ({"cup_mouth": 50}, "may not lie flat"),
         ({"cup_height": 40}, "no room to tumble"),
         ({"cup_height": 85}, "too large for one hand"),
         ({"plate_height": 18}, "Fingers cannot take"),
         ({"bezel_height": 6}, "hard to dock"),
-        ({"pane_diameter": 78}, "under 3 mm of seat"),
+        ({"pane_diameter": 90}, "under 3 mm of seat"),
         ({"ribbon_length": 150}, "ribbon's route needs"),
         ({"deck_thickness": 6}, "too thick for the big button"),
     ],
@@ -201,13 +209,14 @@ def test_an_impossible_design_is_refused(tmp_path, change, complaint):
 
 @pytest.mark.parametrize(("mouth", "wall"), [(64, 4.5), (57, 1), (71, 1)])
 def test_a_bought_cup_is_accepted(tmp_path, mouth, wall):
-    assert cad.echoed(cad.run_model(tmp_path, cup_mouth=mouth, cup_wall=wall), "solids")
+    assert cad.echoed(cad.run_model(tmp_path, bought_cup="true", cup_mouth=mouth, cup_wall=wall), "solids")
 
 
 def test_the_guide_states_the_models_figures():
     guide = (cad.ROOT / "docs" / "base.md").read_text(encoding="utf-8")
-    rows = [f"| {name} | {value:.1f} |" for name, value in cad.echoed(cad.facts(), "figures")]
-    assert [row for row in rows if row not in guide] == []
+    figures = {name: f"{value:.1f}" for name, value in cad.echoed(cad.facts(), "figures")}
+    stated = dict(re.findall(r"(?m)^\| (.+, mm) \| ([\d.]+) \|", guide))
+    assert stated and stated == {name: figures[name] for name in stated}
 
 
 def test_the_overhang_measure_finds_slopes_bridges_and_islands():

@@ -37,7 +37,7 @@ def test_a_changed_size_would_be_noticed(tmp_path):
     model = shutil.copytree(HARDWARE / "cad", tmp_path / "cad")
     assert source_list(model) == source_list()
     sizes = model / "parameters.scad"
-    sizes.write_text(sizes.read_text().replace("wall = 2.4", "wall = 2.5"))
+    sizes.write_text(sizes.read_text().replace("wall = 1.8", "wall = 2.5"))
     assert source_list(model) != source_list()
 
 

@@ -39,7 +39,7 @@ def test_it_docks_any_way_round(base):
     assert cad.collide(raised(shaker, -0.1), cad.body("pane")), "it stands on the pane, not in the funnel"
 
 
-@pytest.mark.parametrize("towards", [20, 65], ids=["a drain", "between drains"])
+@pytest.mark.parametrize("towards", [25, 70], ids=["a drain", "between drains"])
 def test_put_down_off_centre_it_slides_home(towards):
     plate, bezel = cad.body("plate"), cad.body("bezel").rotate((0, 0, -towards))
     heights = [resting_height(plate.translate((off, 0, 0)), bezel) for off in (1, 3, 5, 7, 9)]
@@ -106,8 +106,24 @@ def test_a_peek_shows_the_dice_to_the_holder_and_not_across_the_table():
     assert not any(tops_seen(40, turn, elevation) for turn in (-30, 0, 30) for elevation in (5, 20, 40))
 
 
-def test_the_black_sleeve_covers_all_of_the_white_cup():
+def test_the_sleeve_covers_all_of_the_cup():
     cup, sleeve = cad.body("cup"), cad.body("sleeve")
     assert sleeve.genus() == 0
     assert (cup - sleeve.hull()).volume() < cad.TOUCHING
     assert cad.body("plate").bounding_box()[5] > sleeve.bounding_box()[2] + 10, "the plate hides the rim"
+
+
+def test_air_parts_the_two_walls_wherever_the_plate_does_not_hide_them():
+    above_the_collar = (0, 0, 1), cad.body("plate").bounding_box()[5] - 3
+    cup, sleeve = (cad.body(name).trim_by_plane(*above_the_collar) for name in ("cup", "sleeve"))
+    assert cup.min_gap(sleeve, 10) > 3.8
+    assert cad.body("cup").min_gap(cad.body("sleeve"), 10) < 0.2, "the collar centres one in the other"
+
+
+def test_the_test_piece_has_the_cups_walls_and_gap():
+    sizes = dict(cad.echoed(cad.facts(), "traced"))
+    cad.solids()
+    across = cad.load(cad.UNPACKED / "wall_test.stl").rotate((90, 0, 0)).slice(10)
+    _, inner, outer = sorted(wall.bounds() for wall in across.decompose())
+    found = inner[2] - inner[0], outer[0] - inner[2], outer[2] - outer[0]
+    assert found == pytest.approx((sizes["skin"], sizes["gap"], sizes["skin"]), abs=0.01)
