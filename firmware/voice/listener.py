@@ -25,7 +25,7 @@ _LEAD = 0.4  # read before an onset: noise hides weak consonants
 _OVERLAP = 1.1  # read again when a window ended in the middle of speech
 _CLOSE = 0.45  # read on each side of a find, for a closer look
 _CONTEXT = 0.6  # read before a find, for the words that lead into it
-_AROUND_A_VOICE = 0.1
+_AROUND_A_VOICE = 0.2, 0.35  # a word is timed to end well before its last vowel does
 _SHORTEST = 1.1
 _LONG_SAYING = 0.8
 _EDGE = 0.25  # a find this near a start in mid-speech may be the end of a longer word or number
@@ -219,7 +219,8 @@ class Listener:
         return [Speech(find.start, find.end - find.start, loudness, ranked, self._voice(window, find.start, find.end))]
 
     def _voice(self, window: SoundWindow, start: float, end: float) -> Voice | None:
-        return self._recogniser.voice(window.between(start - _AROUND_A_VOICE, end + _AROUND_A_VOICE))
+        before, after = _AROUND_A_VOICE
+        return self._recogniser.voice(window.between(start - before, end + after))
 
     def _talk(self, reading: Transcript, window: SoundWindow) -> list[Speech]:
         """The turns that hold no move, roughly."""

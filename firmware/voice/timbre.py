@@ -1,4 +1,4 @@
-"""How a stretch of speech sounds, apart from its words and its room: a few numbers that `likeness.py` compares."""
+"""How a stretch of speech sounds, apart from its words and its room: a vector that `likeness.py` compares."""
 
 from collections.abc import Callable, Sequence
 from functools import cache
@@ -8,23 +8,24 @@ import numpy as np
 from numpy.typing import NDArray
 from safetensors.numpy import load_file
 
-from kinito.firmware.voice.pitch import pitches
 from kinito.firmware.voice.recogniser import Voice
 from kinito.firmware.voice.sound import RATE, Samples, log_mel
 
 SPACE = Path(__file__).parent / "data" / "voice_space.safetensors"
 _SHORTEST, _LONGEST = RATE // 10, 2 * RATE  # samples. A longer stretch may well hold two speakers
+_LOUDNESS_POWER = 0.07
 
-# From a mel spectrogram to each early stage of the speech model's encoder, as steps by width.
+# From a mel spectrogram to what enters and leaves the first layer of the speech model's encoder, as steps by width.
 Encode = Callable[[NDArray[np.float32]], Sequence[NDArray[np.float32]]]
 
 
 def measures(sound: Samples, encode: Encode) -> NDArray[np.float32]:
-    """The mean of each stage, and the pitch. Loud steps count for more, since they hold less of the room."""
+    """The mean of each. Loud steps count for only a little more: consonants and breath tell people apart too."""
     mel = log_mel(sound)
-    weights = np.sqrt(np.mean(10 ** (4 * mel[:, ::2]), axis=0))
-    means = [np.einsum("t,tw->w", weights / weights.sum(), stage) for stage in encode(mel)]
-    return np.concatenate([*means, pitches(sound, (0.2, 0.5, 0.8))], dtype=np.float32)
+    entering, leaving = encode(mel)
+    weights = np.mean(10 ** (4 * mel[:, ::2]), axis=0) ** _LOUDNESS_POWER
+    steps = np.hstack([np.sqrt(np.maximum(entering, 0)), leaving])
+    return np.asarray(np.einsum("t,tw->w", weights / weights.sum(), steps), np.float32)
 
 
 @cache

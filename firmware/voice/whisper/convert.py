@@ -25,7 +25,6 @@ _LARGEST_WEIGHT = 63
 _RUNTIME_OPERATORS = "com.microsoft"
 # The heads of the decoder that follow the words in time, by layer, as OpenAI lists them.
 TIMING_HEADS = {3: [1], 4: [2, 3, 7], 5: [1, 2, 4, 6]}
-_TIMBRE_LAYERS = 2
 
 Array = NDArray[Any]
 
@@ -129,28 +128,29 @@ class _Layers(_Graph):
         return self.do("Add", x, self.linear(wide, f"{layer}.fc2"))
 
 
-def _encoding(graph: _Layers, layers: int) -> list[str]:
-    """The sound as it enters the first layer, and as it leaves each."""
+def _encoding(graph: _Layers, layers: int) -> tuple[str, str, str]:
+    """The sound as it enters the first layer, the places that are added to it, and both as they leave the last."""
     weights, x, first_axis = graph.weights, graph.given("mel"), np.zeros(1, np.int64)
     for stride in (1, 2):
         kernel, bias = (weights[f"encoder.conv{stride}.{part}"] for part in ("weight", "bias"))
         x = graph.gelu(graph.do("Conv", x, kernel, bias, pads=[1, 1], strides=[stride]))
     x = graph.do("Transpose", graph.do("Squeeze", x, first_axis))
     places = graph.do("Slice", weights["encoder.embed_positions.weight"], first_axis, graph.do("Shape", x, end=1))
-    stages, x = [x], graph.do("Add", x, places)
+    entering, x = x, graph.do("Add", x, places)
     for number in range(layers):
         layer = f"encoder.layers.{number}"
         normed = graph.norm(x, f"{layer}.self_attn_layer_norm")
         attended = graph.attend(normed, f"{layer}.self_attn", *graph.keys_and_values(normed, f"{layer}.self_attn"))
-        stages.append(x := graph.feed_forward(graph.do("Add", x, attended), layer))
-    return stages
+        x = graph.feed_forward(graph.do("Add", x, attended), layer)
+    return entering, places, x
 
 
 def _timbre(weights: _Weights) -> _Graph:
-    """Answers with every stage. It has no adapter, so training a new one leaves the voices as they were."""
+    """Answers with the sound before and after one layer. It has no adapter, so a new one leaves voices as they were."""
     graph = _Layers(weights)
-    for stage in _encoding(graph, _TIMBRE_LAYERS):
-        graph.answer(stage)
+    entering, places, leaving = _encoding(graph, 1)
+    graph.answer(entering)
+    graph.answer(graph.do("Sub", leaving, places))  # whose mean would tell only how long the sound is
     return graph
 
 

@@ -27,7 +27,7 @@ PUBLISHED = {
 _DATA = Path(__file__).parents[1] / "data"
 _ADAPTER = _DATA / "base.safetensors"
 _STAMP = "model.json"
-_FORMAT = 3  # goes up with every change to the graphs
+_FORMAT = 4  # goes up with every change to the graphs
 _PROBE_SECONDS = 5
 
 log = logging.getLogger(__name__)
