@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from kinito.engine import events
 from kinito.engine.codec import Json
+from kinito.engine.confessions import as_they_stand
 from kinito.engine.refusals import Reason
 from kinito.firmware.news import News, Played, Published, Reply
 from kinito.firmware.notices import Kind, Notice
@@ -44,7 +45,7 @@ class Narrator:
         self._says, self._from_above = Says.ALL, False
         self._commentator = Commentator()
         self._times_said: Counter[str] = Counter()
-        self._confession: Sentences = ()  # until it can follow a drinker's name
+        self._bluff: events.BluffTold | None = None  # until its confession can follow a drinker's name
         self._taken_back: Sentences = ()  # what was said of the moves that the cup last revised
         self._revised_at = -math.inf
         self.line: Line | None = None
@@ -74,9 +75,10 @@ class Narrator:
         said, remark = self._unless_said(narrate(step, self._from_above)), self._commentator.follow(step)
         if not said:
             return ()
-        if self._confession and any(sentence.key.startswith("penalty.") for sentence in said):
-            said, self._confession = said + self._confession, ()
-            return said
+        if self._bluff and any(sentence.key.startswith("penalty.") for sentence in said):
+            bluff, self._bluff = next(as_they_stand(step.game, [self._bluff]), None), None  # it may have been renamed
+            if bluff:
+                return said + confession(bluff, step.game)
         if self._says is Says.ALL:
             return said + remark
         is_order = step.aloud and not said[0].key.startswith(_CLAIMS)
@@ -85,13 +87,13 @@ class Narrator:
     def _note(self, event: events.Event, step: Played) -> None:
         match event:
             case events.TableChanged(change="started"):
-                self._commentator, self._confession = Commentator(), ()
+                self._commentator, self._bluff = Commentator(), None
             case events.BluffTold():
-                self._confession = confession(event, step.game)
+                self._bluff = event
             case events.Undone():
-                self._confession = ()
+                self._bluff = None
             case events.Revised(events=taken_back):
-                self._confession, self._revised_at = (), self._clock()
+                self._bluff, self._revised_at = None, self._clock()
                 self._taken_back = tuple(one for old in taken_back for one in narrate(replace(step, events=(old,))))
 
     def _unless_said(self, said: Sentences) -> Sentences:

@@ -3,7 +3,7 @@ from random import Random
 
 import pytest
 
-from kinito.engine.actions import DoubtTurn, NameDrinker
+from kinito.engine.actions import DoubtTurn, MoveRounds, NameDrinker
 from kinito.firmware.news import Reply, Topic
 from kinito.firmware.signals.announcer.script import LANGUAGES, sentences, ways
 from support.narrated import Narrated
@@ -96,3 +96,12 @@ def test_a_confession_waits_for_the_answer_to_a_question(tmp_path):
         table.apply(DoubtTurn())
         assert table.play(*LIE)[0].endswith("¿Quién bebe?")
         assert table.apply(NameDrinker(3)) == f"Bebe Caro. {CONFESSION}"
+
+
+def test_a_confession_that_waited_names_whoever_is_now_known_to_have_bluffed(tmp_path):
+    with Narrated(tmp_path, confessions=True) as table:
+        table.play(*BLUFF_THAT_PASSES, *LIE * 3)
+        table.apply(DoubtTurn())
+        table.play(*LIE)
+        table.apply(MoveRounds(1, 1, 1))
+        assert table.apply(NameDrinker(3, round=5)) == f"Bebe Caro. {CONFESSION.replace('Ana', 'Bea')}"
