@@ -198,16 +198,15 @@ def phrase_of(beat):
         return Phrase(Intent.PASS_ON) if text == "lo paso" else Phrase(Intent.CLAIM, relative=Relative.SAME)
     claim, _, target = beat["claim"].partition(" para ")
     said = Claim(Claim.from_text(claim).rung, "subiendo" in text)
-    return Phrase(Intent.CLAIM, said, target or None, correcting=role == "correction", returning="devuelvo" in text)
+    details = {"correcting": role == "correction", "returning": "devuelvo" in text, "passing": "paso" in text}
+    return Phrase(Intent.CLAIM, said, target or None, **details)
 
 
 def draw(evening, vectors, voices):
     """A playback of the evening's evidence, its truth, and its ear."""
     rng, (table, written, speak) = random.Random(evening.name), evening.write()
     stage, clips = DrawnStage(evening.habit, speak, rng), clips_for(evening.seed, voices)
-    company = Company(
-        evening.voices, evening.seed, table["rules"], table["players"], clips, None, evening.dubbing_rng()
-    )
+    company = Company(evening.voices, evening.seed, table["players"], clips, None, evening.dubbing_rng())
     truth = evening.cast({**table, "habit": evening.habit, **act(stage, written)}, company)
     ear, sight = DrawnEar(truth, vectors, rng), stage.tape()
     with tempfile.TemporaryDirectory() as scratch:

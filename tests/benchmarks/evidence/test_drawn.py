@@ -10,7 +10,7 @@ for library in ("scipy", "mujoco"):
 
 from benchmarks.evidence.drawn import draw
 from benchmarks.evidence.tapes import Repeating, Taping
-from benchmarks.material import SAMPLES
+from benchmarks.material import SAMPLES, VOICES
 from benchmarks.recordings.night.company import Voices
 from benchmarks.recordings.night.evening import Evening
 from benchmarks.recordings.night.plan import Departure, Incident
@@ -29,6 +29,14 @@ def test_twenty_rounds_hold_each_trouble_once_and_each_player_keeps_one_voice():
     assert happenings == dict.fromkeys([*Incident, *Departure], 1) | {Departure.SKIPPED: 2}
     speakers = {(beat["player"], beat["voice"]) for beat in truth["timeline"] if "voice" in beat}
     assert len(speakers) == len({voice for _, voice in speakers}) == len(truth["players"])
+
+
+@pytest.mark.skipif(VOICES.is_relative_to(SAMPLES), reason="needs the people in ../shared/voice/table")
+def test_a_real_person_makes_every_claim_of_their_seat_but_a_named_kinito():
+    for seed in (0, 1):
+        _, truth, _ = draw(Evening(seed, Voices.REAL), defaultdict(lambda: [None]), VOICES)
+        claims = [beat for beat in truth["timeline"] if "claim" in beat and " para " not in beat["claim"]]
+        assert {(beat["player"], beat["voice"]) for beat in claims} == set(truth["people"].items())
 
 
 def test_held_out_evenings_have_other_names_and_voices():

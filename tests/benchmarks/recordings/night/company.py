@@ -2,18 +2,19 @@
 
 from collections import defaultdict
 from enum import StrEnum
-from itertools import cycle
+from itertools import cycle, groupby
 
 import numpy as np
 import soundfile
 
 from benchmarks.recordings import kokoro
-from benchmarks.recordings.climb import PAIRS, SUMS
+from benchmarks.recordings.climb import SUMS
 from benchmarks.recordings.night.plan import Ending
 from benchmarks.recordings.night.wording import DIGITS, RISING, in_numbers
 from benchmarks.recordings.voices import HELD_OUT_FROM, HELD_OUT_SYNTHETIC, RATE, speech
 
 SYNTHETIC = ["em_alex", "ef_dora", "hm_psi", "hf_beta", "am_michael", "ff_siwis"]
+NUMBERS = {*DIGITS, *SUMS.values()}
 
 
 class Voices(StrEnum):
@@ -29,13 +30,13 @@ def synthetic_voices(seed):
 class Company:
     """Real people have only the numbers from one to ten.
 
-    So they name a pair, a kinito or a rung of decenas by its dice, and leave out whatever moves nothing. A move that
-    cannot be said in numbers goes to the seat's stand-in, a synthetic voice: to the cup, a stranger makes that move.
+    So they name a pair, a kinito or a rung of decenas by its dice, and leave out whatever moves nothing. Any other
+    word that a move needs comes from the seat's stand-in, a synthetic voice, which the cup hears as a stranger's.
     Seats for which there are not people enough have only their synthetic voice.
     """
 
-    def __init__(self, voices, seed, rules, players, clips, scratch, rng):
-        self._rules, self._scratch, self._rng = rules, scratch, rng
+    def __init__(self, voices, seed, players, clips, scratch, rng):
+        self._scratch, self._rng = scratch, rng
         self.synthetic = dict(zip(players, cycle(rng.permutation(synthetic_voices(seed)).tolist())))
         self._takes, self.people = numbers_by_speaker(clips), {}
         if voices != Voices.SYNTHETIC:
@@ -49,33 +50,41 @@ class Company:
     def voice_of(self, player):
         return self.people.get(player) or self.synthetic[player]
 
-    def line(self, beat, rounds):
+    def line(self, beat, truth):
         """The words and the voice in which it is said, or None if it is left out."""
-        if (person := self.people.get(beat["player"])) and (numbers := self._numbers(beat)):
+        if (person := self.people.get(beat["player"])) and (numbers := _numbers(beat, truth["timeline"])):
             return {"text": " ".join(numbers), "voice": person}
-        if person and not _moves_the_game(beat, rounds):
+        if person and not _moves_the_game(beat, truth["rounds"]):
             return None
         return {"text": beat["text"], "voice": self.synthetic[beat["player"]]}
 
-    def sound(self, text, voice):
+    def sound(self, beat):
         """Its file."""
-        return self._spliced(voice, text.split()) if voice in self._takes else kokoro.say(text, voice)
+        if (person := beat["voice"]) not in self._takes:
+            return kokoro.say(beat["text"], beat["voice"])
+        takes, stand_in = [], self.synthetic[beat["player"]]
+        for is_theirs, words in groupby(beat["text"].split(), NUMBERS.__contains__):
+            if is_theirs:
+                takes += [self._rng.choice(self._takes[person][number]) for number in words]
+            else:
+                takes.append(kokoro.say(" ".join(words), stand_in))
+        return takes[0] if len(takes) == 1 else self._spliced(takes)
 
-    def _numbers(self, beat):
-        if "claim" not in beat or beat["role"] in ("slip", "correction") or beat["text"] == "lo paso":
-            return None
-        rung = beat["claim"].removesuffix(RISING)
-        allows_a_pass = self._rules == "decenas" and rung in PAIRS and rung != beat["claim"]
-        return None if allows_a_pass else in_numbers(rung)
-
-    def _spliced(self, person, numbers):
-        takes = [self._rng.choice(self._takes[person][number]) for number in numbers]
-        if len(takes) == 1:
-            return takes[0]
+    def _spliced(self, takes):
         file = self._scratch / f"{'+'.join(take.stem for take in takes)}.wav"
         sound = np.concatenate([speech(take) for take in takes])
         soundfile.write(file, sound / abs(sound).max() * 0.7, RATE)
         return file
+
+
+def _numbers(beat, timeline):
+    """A claim in numbers, with as few other words as will do. Only an unthrown pass needs a "y subiendo" before it."""
+    if "claim" not in beat or not (numbers := in_numbers(rung := beat["claim"].removesuffix(RISING))):
+        return None
+    roles = (later["role"] for later in timeline if later["at"] > beat["at"] and later.get("role") in ("claim", "pass"))
+    is_rising = rung != beat["claim"] and next(roles, None) == "pass"
+    lead = ["no,"] * (beat["role"] == "correction") + ["paso,"] * (beat["text"] == "lo paso")
+    return lead + numbers + RISING.split() * is_rising
 
 
 def _moves_the_game(beat, rounds):

@@ -68,7 +68,7 @@ class Evening:
 
     def cast(self, truth, company):
         """The truth, with who has which voice and what they really say."""
-        lines = ((beat, company.line(beat, truth["rounds"]) if "text" in beat else {}) for beat in truth["timeline"])
+        lines = ((beat, company.line(beat, truth) if "text" in beat else {}) for beat in truth["timeline"])
         timeline = [beat | line for beat, line in lines if line is not None]
         voices = {"voices": self.voices, "people": company.people, "synthetic": company.synthetic}
         return {"room": self.room, "numbered": self.numbered, **voices, **truth, "timeline": timeline}
@@ -94,12 +94,11 @@ def make_evening(out, evening, voices):
         return folder
     print(f"Making {folder}", flush=True)
     filmed, rng, clips = _filmed(out / film_folder, evening), evening.dubbing_rng(), clips_for(evening.seed, voices)
-    rules, players = filmed["truth"]["rules"], filmed["truth"]["players"]
     with tempfile.TemporaryDirectory() as scratch:
-        company = Company(evening.voices, evening.seed, rules, players, clips, Path(scratch), rng)
+        company = Company(evening.voices, evening.seed, filmed["truth"]["players"], clips, Path(scratch), rng)
         truth, said = evening.cast(filmed["truth"], company), []
         for beat in (beat for beat in truth["timeline"] if "voice" in beat):
-            file = company.sound(beat["text"], beat["voice"])
+            file = company.sound(beat)
             beat["seconds"] = round(seconds_of(file), 2)
             said.append((beat["at"], None, file))
         background = backgrounds(voices, clips)
