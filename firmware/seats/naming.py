@@ -72,7 +72,7 @@ class Naming:
         pairs = self._seats.circuit.pairs(accounts)
         holders, present = pairs.sum(axis=1), [one.id for one in game.players if one.is_present]
         holder = max((one for one in present if one != target), key=lambda one: holders[one])
-        others = [one for one in present if one != holder]
+        others = [one for one in _in_the_round(game) if one != holder]
         claimant = max(others, key=lambda one: pairs[holder, one]) if game.standing else None
         belief = holders[holder]
         if game.standing and game.standing.by != holder and pairs[:, 0].sum() > 0.5:  # it outlived its round
@@ -84,8 +84,7 @@ class Naming:
             yield actions.InferTurn(holder, claimant, placed.is_sure, () if placed.is_sure else _likely(holders, game))
 
     def _order(self, game: Game) -> Order:
-        present = tuple(one.id for one in game.players if one.is_present)
-        return Order(present if self._is_counted or not self._has_voices else (), game.reversed)
+        return Order(_in_the_round(game) if self._is_counted or not self._has_voices else (), game.reversed)
 
     def _head_count(self, game: Game) -> Iterator[actions.Action]:
         """Seats the players that a numbered game turns out to have. Their ids are their seats' numbers."""
@@ -121,6 +120,12 @@ class Naming:
             return self._has_voices
         # The table ended that round by itself: only whoever opens the next shows that anybody drank.
         return not (played.origin is Origin.TABLE and played.number == game.round - 1)
+
+
+def _in_the_round(game: Game) -> tuple[int, ...]:
+    """Somebody who steps out in the middle of a round has still made their claims in it."""
+    claimants = {said.by.player for said in game.ledger.course.said}
+    return tuple(one.id for one in game.players if one.is_present or one.id in claimants)
 
 
 def _ending(game: Game, number: int) -> Ended:
