@@ -26,6 +26,7 @@ _MOST_ASKED = 2  # times in a row
 
 # All in seconds.
 _ANSWER = 12.0  # from the start of the cup's question
+_STILL_ASKING = 4.0  # a claim as soon as this after the question has crossed with it, and leaves it open
 _EITHER_OR = 2.2  # in which the cup itself is saying the two names
 _ECHO = 5.0  # in which the same order again is the cup's reply, or a chorus
 _BREATH = 2.0  # between the parts of a hand-out
@@ -78,6 +79,8 @@ class Conversation:
                 self._drink_at = now
             if isinstance(event, events.OpenVerdict):
                 self._asked = _Asked(_WHO_DRANK, now, now)
+            elif isinstance(event, events.Claimed) and self._asked and now - self._asked.at < _STILL_ASKING:
+                pass
             elif isinstance(event, (*_DRINKS, events.DrinkerNamed, events.Claimed, events.Undone)):
                 self._asked = None
             if isinstance(event, events.HandedOut | events.Undone):

@@ -9,7 +9,7 @@ from kinito.engine.events import Why
 from kinito.engine.phrases import Intent
 from kinito.engine.rules import Effect
 from kinito.engine.specials import HANDED_OUT
-from kinito.engine.state import Game
+from kinito.engine.state import Asking, Game
 from kinito.firmware.conversation.orders import NO_ONE, Order
 
 # Seconds after a drink in which "bebe Ana" is about it, said plainly and as a correction. Once play has gone on, it
@@ -97,6 +97,8 @@ def _drinker(player: int, correcting: bool, game: Game, age: float) -> Meaning:
     ledger, drinker = game.ledger, player or None
     if game.ruleta:  # its die has fallen off the window
         return [actions.SetAside(), actions.NameDrinker(drinker, game.round - 1)]
+    if _is_lifted_unjudged(game):  # the table has seen the dice, and need not wait for the cup
+        return [actions.SetAside(), actions.NameDrinker(drinker, game.round)]
     played = next((one for one in reversed(ledger.rounds) if one.drinks or one.effect is Effect.EVERYONE), None)
     is_latest = played is not None and played is ledger.latest and game.is_between_rounds
     if given := _latest_given(game):
@@ -113,6 +115,11 @@ def _drinker(player: int, correcting: bool, game: Game, age: float) -> Meaning:
     if played.drinker == drinker and not played.is_open:
         return Unmoved.ALREADY_SO
     return [actions.NameDrinker(drinker, played.number)]
+
+
+def _is_lifted_unjudged(game: Game) -> bool:
+    question = game.question
+    return question is not None and (question.kind is Asking.CLAIM or isinstance(question.waiting, actions.Lift))
 
 
 def _hand_out(order: Order, game: Game, age: float) -> Meaning:
