@@ -1,6 +1,6 @@
 """What one stretch of speech asks of the referee, and how sure that is."""
 
-from collections import Counter, deque
+from collections import defaultdict, deque
 from collections.abc import Callable
 from dataclasses import dataclass
 from statistics import median
@@ -50,14 +50,14 @@ def order_in(heard: Heard, game: Game, speaker: Callable[[], int | None], names_
         found = find_player(game, name)
         return found.id if found else NO_ONE if name == NOBODY else SOMEONE
 
-    intents: dict[Intent, float] = Counter()
+    intents: dict[Intent, float] = defaultdict(float)
     for one in heard.candidates:
         intents[intent_of(one.phrase)] += one.probability
     intent = max(intents, key=intents.__getitem__, default=None)
     if intent is None or intent in MOVES:
         return None
     meant = [one for one in heard.candidates if intent_of(one.phrase) is intent]
-    readings: dict[tuple[int, ...], float] = Counter()
+    readings: dict[tuple[int, ...], float] = defaultdict(float)
     for one in meant:
         names = one.phrase.targets or filter(None, [one.phrase.target])
         readings[tuple(map(player, names))] += one.probability / intents[intent]

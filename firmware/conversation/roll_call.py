@@ -1,7 +1,7 @@
 """A table with no phone out seats itself: each player says their name, in the order of play."""
 
 import math
-from collections import Counter
+from collections import defaultdict
 from dataclasses import dataclass
 
 import numpy as np
@@ -65,7 +65,7 @@ class RollCall:
 
     def hear(self, heard: Heard, began: float, game: Game, is_faint: bool) -> bool:
         """While it lasts, it takes all speech."""
-        chances: dict[tuple[Intent, str | None], float] = Counter()
+        chances: dict[tuple[Intent, str | None], float] = defaultdict(float)
         for one in heard.candidates:
             chances[one.phrase.intent, one.phrase.target] += one.probability
         intent, name = next((said for said, chance in chances.items() if chance >= _CLEAR), (None, None))
