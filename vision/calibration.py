@@ -50,11 +50,7 @@ class Calibration:
     @property
     def rim_cut_off(self) -> bool:
         """Whether part of the window lies outside the frame, where a die could not be read."""
-        if self.window is None:
-            return False
-        x, y, radius = self.window
-        height, width = self.empty.shape[:2]
-        return min(x, y, width - x, height - y) < 0.97 * radius
+        return self.window is not None and self.window.is_cut_off(self.empty.shape)
 
     def fits(self, picture: Picture) -> bool:
         """Whether the picture can be the same view, perhaps at another resolution."""

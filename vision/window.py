@@ -14,6 +14,7 @@ _RADII = (0.25, 0.75)  # of the picture's short side
 _TRIES = 4000
 _MOST_PROPOSALS = 8
 _RADIAL = 0.95  # the cosine between an edge's normal and the radius
+_UNLIT = 0.6  # of the brightness inside the rim
 _LEAST_RIM = 0.55  # the share of the rim within the frame that must show as an edge
 
 
@@ -22,12 +23,19 @@ class Circle(NamedTuple):
     y: float
     radius: float
 
+    def is_cut_off(self, shape: tuple[int, ...]) -> bool:
+        """Whether part of it lies outside a picture of this shape."""
+        return min(self.x, self.y, shape[1] - self.x, shape[0] - self.y) < 0.97 * self.radius
+
     def scaled(self, scale: float) -> "Circle":
         return Circle((self.x + 0.5) * scale - 0.5, (self.y + 0.5) * scale - 0.5, self.radius * scale)
 
 
 def find_window(picture: Picture) -> Circle | None:
-    """The outermost clear circle: the rings inside it are the cup's own."""
+    """The outermost clear circle: the rings inside it are the cup's own.
+
+    The base has rings too, which run out of the frame. They lie beyond a whole circle at which the light ends.
+    """
     grey = to_grey(picture, _WORKING_SIDE)
     points, normals = _edges(grey)
     if len(points) < 50:
@@ -42,7 +50,19 @@ def find_window(picture: Picture) -> Circle | None:
             found.append(circle)
     if not found:
         return None
-    return max(found, key=lambda circle: circle.radius).scaled(max(picture.shape[:2]) / max(grey.shape))
+    window = max(found, key=lambda circle: circle.radius)
+    if window.is_cut_off(grey.shape):
+        falls = {circle: _light_beyond(grey, circle) for circle in found if not circle.is_cut_off(grey.shape)}
+        window = min((circle for circle in falls if falls[circle] < _UNLIT), key=falls.__getitem__, default=window)
+    return window.scaled(max(picture.shape[:2]) / max(grey.shape))
+
+
+def _light_beyond(grey: Picture, circle: Circle) -> float:
+    """How bright it is just outside the circle, as a share of just inside."""
+    rows, columns = np.indices(grey.shape)
+    away = np.hypot(columns - circle.x, rows - circle.y) / circle.radius
+    inside, outside = (float(np.median(grey[abs(away - middle) < 0.04])) for middle in (0.92, 1.08))
+    return outside / (inside + 1)
 
 
 def _proposals(points: Floats, normals: Floats, short_side: int) -> list[Circle]:

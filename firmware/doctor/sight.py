@@ -6,6 +6,7 @@ from pathlib import Path
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from kinito.firmware.devices.camera import Adjustable, Camera
 from kinito.firmware.devices.pi_camera import DEFAULT_DIOPTRES
@@ -79,8 +80,19 @@ class CameraTrial:
             unlit = self.pictures["lamp-off"] = self._settled()
         finally:
             switch(True)
-        on, off = float(lit.mean()), float(unlit.mean())
+        # Daylight through the cup can outshine the lamp in the window, but not round it.
+        parts = [np.ones(lit.shape[:2], bool), *self._round_the_window(lit)]
+        levels = [(float(lit[part].mean()), float(unlit[part].mean())) for part in parts if part.any()]
+        on, off = max(levels, key=lambda level: level[0] - LAMP_RATIO * level[1])
         return failed("dim_lamp", on=on, off=off) if on < LAMP_RATIO * off + 2 else ok("lamp", on=on, off=off)
+
+    def _round_the_window(self, picture: Picture) -> list[NDArray[np.bool_]]:
+        calibration = self._calibration
+        if not (calibration and calibration.window and calibration.fits(picture)):
+            return []
+        x, y, radius = calibration.window.scaled(picture.shape[1] / calibration.empty.shape[1])
+        rows, columns = np.indices(picture.shape[:2])
+        return [np.hypot(columns - x, rows - y) > 1.1 * radius]
 
     def check_focus(self) -> Finding:
         camera = self.camera

@@ -27,7 +27,7 @@ PATIENCE = 90.0  # seconds for each thing that a person has to do
 _STILL_FOR = 1.0
 _TRIAL_FRAMES = 8
 _SWEEP_STEPS = (13, 7, 5)  # each sweep covers the best step of the one before
-_BURNT_OUT = 252
+BRIGHTEST_FACE = 200  # a grey level, which leaves room for a die nearer the lamp
 _DIMMING = 0.7
 
 FAILURES = {
@@ -138,8 +138,8 @@ class Procedure:
         self._exposure = camera.meter()
         if limits := camera.focus_range():
             self._focus = self._sweep(camera, *limits)
-        # Metering on a dark cup burns pale dice out, and the light floods their pips.
-        while self._exposure and self._is_burnt_out() and self._exposure.microseconds > 100:
+        # Metering on a dark cup burns pale dice out: the light floods their pips, and daylight in the cup hides them.
+        while self._exposure and self._is_too_bright() and self._exposure.microseconds > 100:
             self._exposure = _dimmed(self._exposure)
             camera.set_exposure(self._exposure)
 
@@ -157,11 +157,11 @@ class Procedure:
         camera.set_focus(best)
         return float(best)
 
-    def _is_burnt_out(self) -> bool:
+    def _is_too_bright(self) -> bool:
         picture = self._capture().picture
         for die in self._reader.read(picture).dice:
             side = max(1, round(0.6 * die.size))
-            if np.median(cv2.getRectSubPix(picture, (side, side), die.centre).min(axis=2)) >= _BURNT_OUT:
+            if np.median(cv2.getRectSubPix(picture, (side, side), die.centre).min(axis=2)) >= BRIGHTEST_FACE:
                 return True
         return False
 

@@ -127,3 +127,10 @@ def test_a_failed_save_keeps_the_old_file(tmp_path, monkeypatch):
         rig_calibration().save(path)
     assert path.read_bytes() == SAMPLE.read_bytes()
     assert list(tmp_path.iterdir()) == [path]
+
+
+def test_the_bases_own_rings_are_not_taken_for_a_window_that_is_cut_off():
+    empty = rig("base-empty")  # from benchmarks.stack: the printed base, in the camera's whole field
+    assert Calibration.from_empty(empty).window == pytest.approx((378, 207, 174), abs=4)
+    assert not Calibration.from_empty(empty).rim_cut_off
+    assert Calibration.from_empty(empty[70:]).rim_cut_off

@@ -165,6 +165,12 @@ def test_a_loose_lamp_fails_on_the_bench(build):
     assert list(having(Grade.FAILED, build.examined(on_the_bench=True))) == ["lamp"]
 
 
+def test_daylight_through_the_cup_does_not_fail_the_lamp(build):
+    x, y, radius = map(round, build.calibration.window)
+    build.sensor.scene = lambda dioptres: cv2.circle(build.scene(dioptres).copy(), (x, y), radius, (240,) * 3, -1)
+    assert "lamp" in having(Grade.OK, build.examined())
+
+
 def test_every_finding_has_its_words_and_no_words_outlive_their_finding():
     source = "".join(
         path.read_text() for folder in ("doctor", "owner") for path in ROOT.glob(f"firmware/{folder}/*.py")

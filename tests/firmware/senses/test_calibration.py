@@ -42,7 +42,7 @@ def test_it_finds_the_focus_the_exposure_and_the_window(file):
     Procedure(cup, View.BELOW, partial(obey, cup)).run(file)
     stored = Calibration.load(file)
     assert stored.focus == cup.focus == pytest.approx(cup.SHARP_AT, abs=0.5)
-    assert 1.5 < stored.gain == cup.exposure.gain < 2.4
+    assert 1.2 < stored.gain == cup.exposure.gain < 1.7
     assert (stored.exposure, stored.colour_gains) == (10_000, (1.8, 1.6))
     assert stored.window == pytest.approx((240, 240, 219.5), abs=4)
 
