@@ -24,9 +24,9 @@ lint: .venv/.extra-lint
 	$(BIN)/mypy -p kinito
 	$(BIN)/lint-imports
 
-bench: .venv/.extra-test .venv/.extra-bench build/bench/kokoro/voices
+bench: .venv/.extra-test .venv/.extra-bench .venv/.extra-cad build/bench/kokoro/voices
 	$(BIN)/kinito fetch-model
-	@status=0; for name in $(or $(ONLY),dice shaker tracker voice hearing understanding voice_pace voice_cup phones summary videos rounds overhead nights friends evenings scenes evening_cost own_voice); do \
+	@status=0; for name in $(or $(ONLY),dice shaker stack glow tracker voice hearing understanding voice_pace voice_cup phones summary videos rounds overhead nights friends evenings scenes evening_cost own_voice); do \
 		echo "== $$name"; PYTHONPATH=tests $(BIN)/python -m benchmarks.$$name || status=1; \
 	done; exit $$status
 
