@@ -61,6 +61,19 @@ def test_a_cup_that_goes_straight_up_is_known_by_its_rim(room):
     assert Table(LAMP).sees([lifted(rim=34), *[lifted(rim=0)] * 2 * FPS]) == [Uncovered]
 
 
+@pytest.mark.parametrize(
+    ("unseen", "told"),
+    [([view(LAMP)] * 5, []), ([view(DAY, tilt, room=LAMP) for tilt in (0.5, 1, 1, 1, 1)], [Uncovered])],
+    ids=["the light", "the cup"],
+)
+def test_what_changed_is_known_though_the_dice_were_lost_for_a_moment(unseen, told):
+    table = Table(DAY)
+    for picture in unseen:
+        table.at += 1 / FPS
+        table.watch.glance(picture, WINDOW, table.at)
+    assert table.sees(unseen[-1:], 4) == told
+
+
 def test_a_room_that_dimmed_while_the_shaker_was_away_is_learnt():
     table = Table(DAY)
     for _ in range(4):

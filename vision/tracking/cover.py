@@ -48,6 +48,7 @@ _OFF_IF_FAINT = 1.1  # what is left on one side may be the cup, or the room
 _LONGER_THAN_A_PEEK = 2.5
 _BACK = 0.15
 _UNWATCHED = 0.2  # long enough for the cup to have come off unseen
+_DAZZLED = 1.0  # for which a change of light can hide dice that have not moved
 _LIVED_UNDER = 2.0
 _THROWS_WITHOUT_IT = 3
 
@@ -57,7 +58,8 @@ class CupWatch:
         self._cup: Floats | None = None  # each sector's brightness, by colour
         self._lights: Floats | None = None  # the same at its dimmest and at its brightest, of late
         self._room: Floats | None = None
-        self._watched_at = -math.inf
+        self._dice: list[Mark] = []
+        self._dice_at = self._watched_at = -math.inf
         self._is_sure = False  # that `_cup` is a cup, and not a plain ceiling
         self._throws_without_it = 0
         self._was_shaken = False
@@ -85,6 +87,17 @@ class CupWatch:
     def dice_moved(self) -> None:
         self._dice_light = None
 
+    def glance(self, picture: Picture, window: Circle | None, at: float) -> None:
+        """Take a frame in which the dice are not made out. It still shows that the cup has not come off."""
+        if self._cup is None or at - self._dice_at > _DAZZLED or at - self._watched_at >= _UNWATCHED:
+            return
+        ring = _ring(picture, window, self._dice) - self._gain
+        is_relit = _is_all_round(ring - self._cup) and not _shows_a_rim(picture, window, self._dice)
+        if is_relit or _apart(ring, self._cup).max() <= _MOVED:
+            self._watched_at = at
+        else:
+            self._watched_at = -math.inf
+
     def see(self, picture: Picture, window: Circle | None, dice: list[Mark], at: float) -> Event | None:
         """Take a frame in which these dice lie at rest."""
         # The lamp lights the dice alike with or without the cup, so they show what the exposure does.
@@ -99,6 +112,7 @@ class CupWatch:
         if still_for >= _BACK:
             self._learn(ring, still_for)
         unwatched, self._watched_at = at - self._watched_at, at
+        self._dice, self._dice_at = dice, at
         if self._cup is None or self._lights is None:
             return None
         was_on = not (self._is_open or self._has_just_landed) and self._left_at is None and unwatched < _UNWATCHED

@@ -253,6 +253,8 @@ class Tracker:
             # A die that is kept in a duel lies in the open while the other is shaken, and that is no lift.
             if event and (len(dice) == 2 or not isinstance(event, Uncovered)):
                 self._events.append(event)
+        elif not are_there or (rest and rest.has_slipped):
+            self._cup.glance(picture, self.scout.window, at)
 
     def _watch_for_shaking(self, change: Change, at: float) -> None:
         if self.sight:
