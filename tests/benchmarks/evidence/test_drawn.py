@@ -32,10 +32,10 @@ def test_twenty_rounds_hold_each_trouble_once_and_each_player_keeps_one_voice():
 
 
 @pytest.mark.skipif(VOICES.is_relative_to(SAMPLES), reason="needs the people in ../shared/voice/table")
-def test_a_real_person_makes_every_claim_of_their_seat_but_a_named_kinito():
+def test_a_real_person_makes_every_claim_of_their_seat():
     for seed in (0, 1):
         _, truth, _ = draw(Evening(seed, Voices.REAL), defaultdict(lambda: [None]), VOICES)
-        claims = [beat for beat in truth["timeline"] if "claim" in beat and " para " not in beat["claim"]]
+        claims = [beat for beat in truth["timeline"] if "claim" in beat]
         assert {(beat["player"], beat["voice"]) for beat in claims} == set(truth["people"].items())
 
 

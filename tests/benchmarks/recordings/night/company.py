@@ -79,12 +79,13 @@ class Company:
 
 def _numbers(beat, timeline):
     """A claim in numbers, with as few other words as will do. Only an unthrown pass needs a "y subiendo" before it."""
-    if "claim" not in beat or not (numbers := in_numbers(rung := beat["claim"].removesuffix(RISING))):
+    claim, _, target = beat.get("claim", "").partition(" para ")
+    if not (numbers := in_numbers(rung := claim.removesuffix(RISING))):
         return None
     roles = (later["role"] for later in timeline if later["at"] > beat["at"] and later.get("role") in ("claim", "pass"))
-    is_rising = rung != beat["claim"] and next(roles, None) == "pass"
+    is_rising = rung != claim and next(roles, None) == "pass"
     lead = ["no,"] * (beat["role"] == "correction") + ["paso,"] * (beat["text"] == "lo paso")
-    return lead + numbers + RISING.split() * is_rising
+    return lead + numbers + RISING.split() * is_rising + ["para", target] * bool(target)
 
 
 def _moves_the_game(beat, rounds):
