@@ -14,7 +14,7 @@ from kinito.firmware.simulator import motions
 from kinito.firmware.simulator.motions import Hands, Motion
 from kinito.firmware.simulator.pins import Board
 from kinito.firmware.simulator.renderer import Renderer
-from kinito.firmware.simulator.scene import Look, Scene
+from kinito.firmware.simulator.scene import Look, Tableau
 
 FRAME_SECONDS = 1 / 30
 _SHUTTER = (-0.010, -0.005, 0.0)  # the instants that one frame blurs together
@@ -51,7 +51,7 @@ class VirtualCup:
         self._clock, self._catches_up = clock, catches_up
         self._lock = threading.RLock()
         self._queue: deque[tuple[float, Motion]] = deque()
-        self.scene = Scene()  # once every move asked for is over
+        self.scene = Tableau()  # once every move asked for is over
         self._still_at = self._next_frame = clock.monotonic()
 
     def open(self) -> None:
@@ -97,7 +97,7 @@ class VirtualCup:
     def light(self) -> tuple[float, ...]:
         return self.factory.outputs()[0].light
 
-    def perform(self, move: Callable[[Scene], Motion]) -> None:
+    def perform(self, move: Callable[[Tableau], Motion]) -> None:
         with self._lock:
             motion = move(self.scene)
             start = max(self._still_at, self._clock.monotonic())
@@ -140,5 +140,5 @@ class VirtualCup:
     def _roll(self, dice: int) -> list[int]:
         return [self._random.randint(1, 6) for _ in range(dice)]
 
-    def _throw(self, move: Callable[[Scene], Motion]) -> None:
+    def _throw(self, move: Callable[[Tableau], Motion]) -> None:
         self.perform(lambda scene: move(scene).then(lambda landed: motions.wait(landed, _PAUSE_AFTER_THROW)))

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from random import Random
 
-from kinito.firmware.simulator.scene import WINDOW_RADIUS, Pose, Scene, lying, turn
+from kinito.firmware.simulator.scene import WINDOW_RADIUS, Pose, Tableau, lying, turn
 
 Path = Callable[[float], Pose]  # from progress, 0 to 1
 
@@ -14,13 +14,13 @@ Path = Callable[[float], Pose]  # from progress, 0 to 1
 @dataclass(frozen=True)
 class Motion:
     seconds: float
-    scene_at: Callable[[float], Scene]  # from progress, 0 to 1
+    scene_at: Callable[[float], Tableau]  # from progress, 0 to 1
 
     @property
-    def end(self) -> Scene:
+    def end(self) -> Tableau:
         return self.scene_at(1.0)
 
-    def then(self, follow: Callable[[Scene], "Motion"]) -> "Motion":
+    def then(self, follow: Callable[[Tableau], "Motion"]) -> "Motion":
         second = follow(self.end)
         seconds = self.seconds + second.seconds
         split = self.seconds / seconds
@@ -29,19 +29,19 @@ class Motion:
         )
 
 
-def wait(scene: Scene, seconds: float) -> Motion:
+def wait(scene: Tableau, seconds: float) -> Motion:
     return Motion(seconds, lambda _: scene)
 
 
-def tilt(scene: Scene, opening: float, seconds: float = 0.25) -> Motion:
+def tilt(scene: Tableau, opening: float, seconds: float = 0.25) -> Motion:
     return Motion(seconds, lambda u: replace(scene, opening=scene.opening * (1 - u) + opening * u))
 
 
-def peek(scene: Scene, opening: float = 0.45, seconds: float = 0.6) -> Motion:
+def peek(scene: Tableau, opening: float = 0.45, seconds: float = 0.6) -> Motion:
     return tilt(scene, opening).then(lambda up: wait(up, seconds)).then(lambda up: tilt(up, scene.opening))
 
 
-def hand(scene: Scene, seconds: float = 0.8) -> Motion:
+def hand(scene: Tableau, seconds: float = 0.8) -> Motion:
     """The cup comes off, a hand passes over the dice, and the cup goes back."""
     return (
         tilt(scene, 1.0)
@@ -50,32 +50,32 @@ def hand(scene: Scene, seconds: float = 0.8) -> Motion:
     )
 
 
-def flicker(scene: Scene, seconds: float = 1.0, depth: float = 0.4) -> Motion:
+def flicker(scene: Tableau, seconds: float = 1.0, depth: float = 0.4) -> Motion:
     return Motion(seconds, lambda u: replace(scene, light=1 + depth * math.sin(u * seconds * 47) if u < 1 else 1.0))
 
 
-def undock(scene: Scene) -> Motion:
+def undock(scene: Tableau) -> Motion:
     """The shaker is taken off the base, with the cup on it and the dice inside."""
     gone = replace(scene, dice=(), opening=1.0)
     return Motion(0.3, lambda u: _carried(scene, u) if u < 1 else gone)
 
 
-def dock(scene: Scene, dice: Sequence[Pose]) -> Motion:
+def dock(scene: Tableau, dice: Sequence[Pose]) -> Motion:
     docked = replace(scene, dice=tuple(dice), opening=0.0)
     return Motion(0.3, lambda u: _carried(docked, 1 - u) if u < 1 else docked)
 
 
-def _carried(scene: Scene, way: float) -> Scene:
+def _carried(scene: Tableau, way: float) -> Tableau:
     place, height = (30 + 45j) * way**2, 70 * way**2
     dice = tuple(replace(die, place=die.place + place, lift=height) for die in scene.dice)
     return replace(scene, dice=dice, shaker=(place, height))
 
 
-def pick_up(scene: Scene, keep: int | None = None) -> Motion:
+def pick_up(scene: Tableau, keep: int | None = None) -> Motion:
     """The cup comes off, and fingers take the dice, all but the one to keep."""
 
-    def fetch(bare: Scene) -> Motion:
-        def scene_at(u: float) -> Scene:
+    def fetch(bare: Tableau) -> Motion:
+        def scene_at(u: float) -> Tableau:
             risen = max(0.0, 2 * u - 1)
             dice = [
                 die if index == keep else replace(die, lift=70 * risen**2)
@@ -97,22 +97,22 @@ class Hands:
         self._side = side
         self._reach = WINDOW_RADIUS - 0.72 * side
 
-    def throw(self, scene: Scene, faces: Sequence[int], shake: float = 0.7) -> Motion:
+    def throw(self, scene: Tableau, faces: Sequence[int], shake: float = 0.7) -> Motion:
         """Take the shaker, rattle it out of sight, and put it back."""
         dice = self._scatter(faces, ())
         return undock(scene).then(lambda bare: wait(bare, shake)).then(lambda bare: dock(bare, dice))
 
-    def look(self, scene: Scene, seconds: float = 0.8) -> Motion:
+    def look(self, scene: Tableau, seconds: float = 0.8) -> Motion:
         """Take the shaker to peek into it, and put it back some other way round."""
         yaw = self._random.uniform(0, math.tau)
         dice = [Pose(die.place * cmath.rect(1, yaw), turn(0, 0, yaw) @ die.rotation) for die in scene.dice]
         return undock(scene).then(lambda bare: wait(bare, seconds)).then(lambda bare: dock(bare, dice))
 
-    def slam(self, scene: Scene, faces: Sequence[int], keep: int | None = None, shake: float = 0.6) -> Motion:
+    def slam(self, scene: Tableau, faces: Sequence[int], keep: int | None = None, shake: float = 0.6) -> Motion:
         """Pick the dice up, shake them in the bare cup, and bring it down."""
         return pick_up(scene, keep).then(lambda bare: wait(bare, shake)).then(lambda bare: self.land(bare, faces))
 
-    def land(self, scene: Scene, faces: Sequence[int]) -> Motion:
+    def land(self, scene: Tableau, faces: Sequence[int]) -> Motion:
         paths = [self._falling(end) for end in self._scatter(faces, scene.dice)]
         return Motion(
             self._random.uniform(0.35, 0.6),
@@ -121,18 +121,18 @@ class Hands:
             ),
         )
 
-    def swirl(self, scene: Scene, faces: Sequence[int], seconds: float = 1.0) -> Motion:
+    def swirl(self, scene: Tableau, faces: Sequence[int], seconds: float = 1.0) -> Motion:
         """A throw in which the cup never leaves the window."""
         ends = self._scatter(faces, ())
         paths = [self._swirling(start, end, seconds) for start, end in zip(scene.dice, ends, strict=True)]
         return Motion(seconds, lambda u: replace(scene, dice=tuple(path(u) for path in paths)))
 
-    def spin(self, scene: Scene, faces: Sequence[int], seconds: float = 3.0) -> Motion:
+    def spin(self, scene: Tableau, faces: Sequence[int], seconds: float = 3.0) -> Motion:
         """A throw whose last die spins on a corner long after the other has stopped."""
         thrown = self.slam(scene, faces)
         total, last = thrown.seconds + seconds, thrown.end.dice[-1]
 
-        def scene_at(u: float) -> Scene:
+        def scene_at(u: float) -> Tableau:
             now, left = thrown.scene_at(min(1.0, u * total / thrown.seconds)), (1 - u) * total
             if left > seconds + 0.3:
                 return now
@@ -142,11 +142,11 @@ class Hands:
 
         return Motion(total, scene_at)
 
-    def cock(self, scene: Scene, faces: Sequence[int]) -> Motion:
+    def cock(self, scene: Tableau, faces: Sequence[int]) -> Motion:
         """A throw whose last die ends up leaning on an edge."""
         lean = self._random.uniform(0.55, 0.75)
 
-        def topple(flat: Scene) -> Motion:
+        def topple(flat: Tableau) -> Motion:
             die = flat.dice[-1]
             # It leans away from the middle, as it would against the cup's wall.
             axis = lean * cmath.rect(1, cmath.phase(die.place) + math.pi / 2)
@@ -155,12 +155,12 @@ class Hands:
 
         return self.slam(scene, faces).then(topple)
 
-    def slide(self, scene: Scene, seconds: float = 0.8, rattle: float = 0.5) -> Motion:
+    def slide(self, scene: Tableau, seconds: float = 0.8, rattle: float = 0.5) -> Motion:
         """The base is pushed across the table: the dice shift, turn a little and rattle, on the same faces."""
         yaws = [self._random.uniform(-0.5, 0.5) for _ in scene.dice]
         shift = self._shift(scene.dice, (), self._random.uniform(0.1, 0.9) * self._side)
 
-        def scene_at(u: float) -> Scene:
+        def scene_at(u: float) -> Tableau:
             eased = u * u * (3 - 2 * u)
             jitter = rattle * math.sin(math.pi * u) * complex(math.sin(131 * u * seconds), math.sin(83 * u * seconds))
             dice = [
@@ -171,14 +171,14 @@ class Hands:
 
         return Motion(seconds, scene_at)
 
-    def knock(self, scene: Scene, seconds: float = 0.2) -> Motion:
+    def knock(self, scene: Tableau, seconds: float = 0.2) -> Motion:
         """The table is bumped, and one die hops over on to its next face."""
         index = self._random.randrange(len(scene.dice))
         die, others = scene.dice[index], scene.dice[:index] + scene.dice[index + 1 :]
         shift = self._shift([die], others, 0.7 * self._side)
         edge = next(axis for axis in die.rotation.T if abs(axis[2]) < 0.5) * math.pi / 2
 
-        def scene_at(u: float) -> Scene:
+        def scene_at(u: float) -> Tableau:
             rolled = Pose(die.place + shift * u, turn(*(edge * u)) @ die.rotation, 12 * u * (1 - u))
             return replace(scene, dice=(*others[:index], rolled, *others[index:]))
 

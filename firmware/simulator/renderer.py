@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from kinito.firmware.simulator.scene import NORMALS, WINDOW_RADIUS, Colour, Look, Matrix, Pose, Scene
+from kinito.firmware.simulator.scene import NORMALS, WINDOW_RADIUS, Colour, Look, Matrix, Pose, Tableau
 
 Picture = NDArray[np.uint8]
 
@@ -79,9 +79,9 @@ class Renderer:
 
         self._random = np.random.default_rng(0)
         self._grain = self._random.normal(128.5, look.noise, (2 * PIXELS, PIXELS, 3)).astype(np.uint8)
-        self._drawn: tuple[Sequence[Scene], Picture] = ((), self._cup_down)
+        self._drawn: tuple[Sequence[Tableau], Picture] = ((), self._cup_down)
 
-    def draw(self, *instants: Scene) -> Picture:
+    def draw(self, *instants: Tableau) -> Picture:
         """One exposure. The dice of several instants blur together; the last one sets the rest."""
         if instants != self._drawn[0]:
             self._drawn = (instants, self._expose(instants))
@@ -96,7 +96,7 @@ class Renderer:
         window = self._window[..., None]
         return np.asarray(view * window + (1 - window) * _BASE, dtype=np.uint8)
 
-    def _expose(self, instants: Sequence[Scene]) -> Picture:
+    def _expose(self, instants: Sequence[Tableau]) -> Picture:
         backdrop = self._backdrop(instants[-1])
         picture = backdrop.copy()
         for count, scene in enumerate(instants, start=1):
@@ -107,7 +107,7 @@ class Renderer:
                 cv2.addWeighted(picture, 1 - 1 / count, layer, 1 / count, 0, dst=picture)
         return np.asarray(cv2.add(cv2.GaussianBlur(picture, (3, 3), 0), self._glints), dtype=np.uint8)
 
-    def _backdrop(self, scene: Scene) -> Picture:
+    def _backdrop(self, scene: Tableau) -> Picture:
         backdrop = self._cup_away if scene.opening >= 1 else self._cup_down
         coarse = self._places[::8, ::8]
         if 0 < scene.opening < 1:

@@ -48,7 +48,7 @@ class Pose:
 
 
 @dataclass(frozen=True)
-class Scene:
+class Tableau:
     dice: tuple[Pose, ...] = ()
     opening: float = 0.0  # 0 with the cup down, 1 with the cup away
     hand: complex | None = None

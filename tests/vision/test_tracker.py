@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from kinito.firmware.simulator import motions
-from kinito.firmware.simulator.scene import Pose, Scene, lying
+from kinito.firmware.simulator.scene import Pose, Tableau, lying
 from kinito.vision import Doubt, View, load_picture
 from kinito.vision.tracking.events import (
     Calmed,
@@ -125,7 +125,7 @@ def test_a_pale_ace_that_leaves_is_not_taken_for_the_glint_beside_it():
     for offset in (0.5, 3, 7):
         dice = (Pose(glint + offset, lying(6, 0)), Pose(10 - 17j, lying(4, 1)))
         bench.play(motions.pick_up)
-        bench.play(lambda _, dice=dice: motions.wait(Scene(dice), 0.01))
+        bench.play(lambda _, dice=dice: motions.wait(Tableau(dice), 0.01))
         assert dice_of(bench.throw(2, keep=1)) == [((2,), 4)]
 
 
@@ -134,7 +134,7 @@ def test_a_glint_that_a_white_die_was_hiding_is_no_new_die(top, offset):
     bench = Bench(look="white")
     dice = (Pose(LOOKS["white"].glints[1] + offset, lying(top, 0)), Pose(-10 - 10j, lying(4, 1)))
     bench.play()
-    bench.play(lambda _: motions.wait(Scene(dice), 0.01))
+    bench.play(lambda _: motions.wait(Tableau(dice), 0.01))
     assert bench.play(partial(motions.pick_up, keep=1), rest=1.0) == []
     assert dice_of(bench.play(partial(bench.hands.land, faces=(2,)))) == [((2,), 4)]
 
