@@ -6,6 +6,7 @@ import pytest
 
 from kinito.vision import View
 from kinito.vision.tracking.events import Calmed, Covered, Landed, Shaken, Stirred, Uncovered
+from kinito.vision.tracking.shaking import ShakeWatch
 from kinito.vision.tracking.tracker import Tracker
 from support.dice import draw_die, table
 from support.tabletop import banded
@@ -110,6 +111,21 @@ def test_a_round_through_a_bad_webcam(cup, spoil, fps):
     assert webcam.film(1.2, lambda u: MIDDLE + 6j * np.sin(np.pi * u)) + webcam.stand() == []  # a peek
     assert webcam.lift() == [Uncovered]
     assert webcam.tracker.sight.top == (2, 5)
+
+
+@pytest.mark.parametrize("fps", [8, 30])
+@pytest.mark.parametrize(("pixels", "is_shake"), [(2.5, True), (0.6, False)])
+def test_a_long_exposure_hides_no_shake_and_makes_none_of_a_tremor(fps, pixels, is_shake):
+    def cup_at(at):
+        centre = 16 * (80 + 60j + pixels * np.exp(10j * np.pi * at))
+        picture = np.full((120, 160), 60, np.uint8)
+        return cv2.circle(picture, (round(centre.real), round(centre.imag)), 16 * 38, 160, -1, cv2.LINE_AA, 4)
+
+    watch = ShakeWatch()
+    for at in np.arange(0, 1.5, 1 / fps):
+        exposed = np.mean([cup_at(at + part / 8 / fps) for part in range(8)], axis=0)
+        watch.see(exposed.astype(np.uint8), 1.0, at)
+    assert bool(watch.ended(3.0)) == is_shake
 
 
 def hunting(start, end):

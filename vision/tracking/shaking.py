@@ -12,6 +12,8 @@ from .events import Shaken
 _WIDTH = 80  # pixels
 _CHANGED = 10  # grey levels
 _STROKE = 1.2  # pixels: the least that counts as going one way
+_BRISK = 5.0  # to and fro, a second
+_SMEARED = 0.4  # of a stroke: less than this is noise, however slow the camera
 _SLOWEST = 0.55  # seconds, for one stroke
 _WOBBLE = 0.35  # of a step: a cup that is passed along strays this much to either side
 _TURNS = 4
@@ -27,11 +29,11 @@ class _Swing:
     began: float = 0.0
     turned_at: float = -math.inf
 
-    def move(self, step: float, at: float) -> None:
+    def move(self, step: float, stroke: float, at: float) -> None:
         if at - self.turned_at > _SLOWEST:
             self.way = self.turns = 0
         self.back = self.back + step if not self.way else self.way * min(0.0, self.way * (self.back + step))
-        if abs(self.back) >= _STROKE:
+        if abs(self.back) >= stroke:
             self.began = self.began if self.way else at
             self.turns += bool(self.way)
             self.way, self.back, self.turned_at = (1 if self.back > 0 else -1), 0.0, at
@@ -42,6 +44,7 @@ class ShakeWatch:
         self._flow = cv2.DISOpticalFlow.create(cv2.DISOPTICAL_FLOW_PRESET_ULTRAFAST)
         self._flow.setFinestScale(1)
         self._last: Picture | None = None
+        self._last_at = -math.inf
         self._swings = (_Swing(), _Swing())
         self._shake: tuple[float, float] | None = None  # when it began, and last turned
 
@@ -53,6 +56,7 @@ class ShakeWatch:
         size = (_WIDTH, max(32, _WIDTH * thumbnail.shape[0] // thumbnail.shape[1]))
         small = np.asarray(cv2.resize(thumbnail, size, interpolation=cv2.INTER_AREA), np.uint8)
         last, self._last = self._last, small
+        seconds, self._last_at = at - self._last_at, at
         if last is None or last.shape != small.shape:
             return
         last, small = (np.asarray(cv2.convertScaleAbs(grey, alpha=1 / dimness), np.uint8) for grey in (last, small))
@@ -61,8 +65,9 @@ class ShakeWatch:
             return
         flow = self._flow.calc(last, small, None)  # type: ignore[call-overload]
         steps = cv2.mean(flow, changed)[:2]
+        stroke = _STROKE * _share_shown(seconds)
         for swing, step in zip(self._swings, steps, strict=True):
-            swing.move(step if abs(step) > _WOBBLE * math.hypot(*steps) else 0.0, at)
+            swing.move(step if abs(step) > _WOBBLE * math.hypot(*steps) else 0.0, stroke, at)
             if swing.turns >= _TURNS and swing.turned_at == at:
                 self._shake = (self._shake[0] if self._shake else swing.began, at)
 
@@ -71,3 +76,8 @@ class ShakeWatch:
             return None
         began, self._shake = self._shake[0], None
         return Shaken(began=began)
+
+
+def _share_shown(exposure: float) -> float:
+    """A slow webcam exposes each frame until the next, and so shows the cup at its mean place over part of a stroke."""
+    return max(_SMEARED, float(np.sinc(min(1.0, _BRISK * exposure))))
