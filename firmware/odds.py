@@ -44,9 +44,11 @@ class Habit:
 
     # Seconds.
     SPURT, DUEL_SPURT = 2.5, 1.5  # the longest pause within one throw
-    HAND_OVER = 0.8
+    # Nobody is quicker than the first of each pair, and anybody may be ready by the second.
+    TIME_TO_LOOK, TIME_TO_CLAIM = (0.4, 1.0), (1.5, 3.5)  # from the start of a look: to speak; to have claimed
+    HAND_OVER, TIME_TO_PASS = (0.0, 0.8), (0.7, 1.5)  # from the end of a claim: to throw; to claim with no throw
+    ONE_SLIDE = 1.2  # skids this close are one hand-over
     TAP_ECHO = 1.7  # more, after a tapped claim: its player may yet say it
-    TIME_TO_CLAIM = (1.5, 3.5)  # after a throw or a look: none is made before the first, and any may be by the second
     LOOK_TO_CLAIM, CORRECTION = 6.0, 5.5
     CRY_LASTS = 4.0  # before the cup comes off
     CRIES_DIE_DOWN = 1.5  # at a lift, people shout what they see before anyone answers the cup
@@ -61,9 +63,13 @@ class Hearing:
     SILENT = 0.02  # odds that a claim left no sound
     GARBLED = 0.04  # that a stretch of talk was the claim
     DOUBT_POWER = 3  # talk seldom sounds even half like a move, so the recogniser's doubt is raised to this power
+    SOFTLY, FADES, FAINTEST = 3.0, 2.5, 0.02  # a move is less likely from 3 dB below the players, by e for each 2.5 dB
     RATTLE = 0.8  # the chance that the next throw's rattle can reach, as a claim
     # Chances that a voice sounds like that of another at the table, or of nobody; and that talk is a stranger's.
-    LIKE_ANOTHER, LIKE_NOBODY, STRANGER = 0.01, 0.04, 0.3
+    LIKE_ANOTHER, LIKE_NOBODY, STRANGER = 0.01, 0.02, 0.3
+    SHOUT_LIKE_NOBODY = 0.3
+    SAMPLES_UNLIKE = 0.03  # that a seat's first sample is not like its player
+    VOICE_TRUST = 0.7  # the power on a voice's odds, since one bad sample misleads about every later word
     VOICES_TELL_NOTHING = 0.03  # all evening
 
 
@@ -75,7 +81,8 @@ class Sensing:
     throw_missed: float  # where nothing at all was seen
     throw_like_a_look: float = 0.0
     throw_like_a_fetch: float = 0.0  # the dice left, and came back as they were
-    phantom_throw: float = 0.0
+    look_like_a_throw: float = 0.0
+    pass_like_a_throw: float = 0.0
     knock: float = 0.04  # a skid, with no hand-over
     settles: float = 2.5  # after a rest, with time for a peek to be told
     settles_covered: float = 6.0  # longer than a spurt of shaking, which is only told when it ends
@@ -83,7 +90,7 @@ class Sensing:
 
 BELOW = Sensing(look_missed=0.25, throw_missed=0.0, throw_like_a_look=0.1, throw_like_a_fetch=0.6)
 ABOVE_A_TRAY = Sensing(look_missed=1.0, throw_missed=0.0, settles=1.6, settles_covered=1.6)
-ABOVE_A_CUP = Sensing(look_missed=1.0, throw_missed=0.06, phantom_throw=0.05)
+ABOVE_A_CUP = Sensing(look_missed=1.0, throw_missed=0.06, look_like_a_throw=0.005, pass_like_a_throw=0.05)
 ABOVE_UNSEEN_SHAKES = Sensing(look_missed=1.0, throw_missed=1.0)
 LEAST_LOOK_MISSED = 0.03
 

@@ -14,11 +14,12 @@ from kinito.engine.specials import HANDED_OUT
 from kinito.engine.state import Game
 from kinito.engine.transitions import apply
 from kinito.firmware.conversation.meanings import Ages, Unmoved, hand_out_owed, meaning
-from kinito.firmware.conversation.orders import SOMEONE, Nearness, Order, order_in
+from kinito.firmware.conversation.orders import SOMEONE, Order, order_in
 from kinito.firmware.conversation.parties import SpokenTable, Voices
 from kinito.firmware.conversation.roll_call import RollCall
 from kinito.firmware.inputs import Heard
 from kinito.firmware.news import News, Played, Published, Reply, Topic
+from kinito.firmware.voice.nearness import Nearness
 
 # The chance that speech needs: to be asked for again, to be answered or taken as an answer, and to move something.
 _WORTH_ASKING, _EXPECTED, _UNPROMPTED = 0.2, 0.5, 0.75

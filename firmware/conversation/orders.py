@@ -1,9 +1,8 @@
 """What one stretch of speech asks of the referee, and how sure that is."""
 
-from collections import defaultdict, deque
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
-from statistics import median
 
 from kinito.engine.phrases import NOBODY, SPEAKER, Intent, Phrase
 from kinito.engine.seating import find_player
@@ -14,8 +13,6 @@ NO_ONE, SOMEONE = 0, -1  # in place of a player's id: "nadie", and a name or a v
 MOVES = (Intent.CLAIM, Intent.PASS_ON, Intent.GIVE_UP, Intent.SPECIAL, Intent.LIFT, Intent.NEW_ROUND)
 
 _ONE_READING = 0.8  # of an order's chance, for its names to be taken without a question
-_FAINTEST, _BELOW_THE_PLAYERS = 3.0, 6.0  # dB. Anything fainter is a television, or another table
-_CLEAR_CLAIM = 0.8
 
 
 @dataclass(frozen=True)
@@ -68,17 +65,3 @@ def order_in(heard: Heard, game: Game, speaker: Callable[[], int | None], names_
     rival = rivals[0] if readings[best] < _ONE_READING * share else None
     phrase = meant[0].phrase
     return Order(intent, intents[intent] * share, best, rival, phrase.correcting, phrase.target == SPEAKER)
-
-
-class Nearness:
-    """Learns from their claims how loud the players are."""
-
-    def __init__(self) -> None:
-        self._claims: deque[float] = deque(maxlen=9)
-
-    def note(self, heard: Heard) -> None:
-        if any(one.phrase.intent is Intent.CLAIM and one.probability >= _CLEAR_CLAIM for one in heard.candidates):
-            self._claims.append(heard.loudness)
-
-    def is_faint(self, heard: Heard) -> bool:
-        return heard.loudness < max(_FAINTEST, median(self._claims or [0.0]) - _BELOW_THE_PLAYERS)

@@ -1,5 +1,6 @@
 """Keeps the beam of hypotheses, and keeps the journal in step with the one that is chosen."""
 
+import math
 from collections import deque
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import replace
@@ -14,18 +15,19 @@ from kinito.firmware.following import said, search, seen
 from kinito.firmware.following.deciding import decide
 from kinito.firmware.following.evidence import Evidence, Lapse, Move, Rest
 from kinito.firmware.following.hypothesis import Hypothesis, Turn, is_frozen
-from kinito.firmware.following.scene import Scene, chance_of
+from kinito.firmware.following.scene import NEVER, Scene, chance_of
 from kinito.firmware.following.search import Beam
 from kinito.firmware.inputs import Heard
 from kinito.firmware.news import Played
 from kinito.firmware.odds import Habit, Hearing
 from kinito.firmware.seats.marks import Marks, Way, marks_of, placed_as_in
 from kinito.firmware.seats.naming import Naming
+from kinito.firmware.voice.nearness import Nearness
 
 _MOMENTS = 12  # how far back late evidence can be put
 
 
-class Scribe(Protocol):
+class ScribePort(Protocol):
     @property
     def latest(self) -> Played:
         """How the game stands."""
@@ -42,10 +44,11 @@ class _Moment(NamedTuple):
 
 
 class Follower:
-    def __init__(self, scribe: Scribe, naming: Naming, from_above: bool) -> None:
+    def __init__(self, scribe: ScribePort, naming: Naming, from_above: bool) -> None:
         self._scribe, self._naming, game = scribe, naming, scribe.latest.game
         sensing = odds.ABOVE_UNSEEN_SHAKES if from_above else odds.BELOW
         self.scene = Scene(sensing, sensing.look_missed)
+        self._nearness = Nearness()
         self._moments: deque[_Moment] = deque(maxlen=_MOMENTS)
         self._written = Hypothesis(game)
         self._begin([], game)
@@ -56,13 +59,15 @@ class Follower:
             if lapse := self.scene.lapse(at, before_a_rest=True):
                 self.sense(lapse, at)
             at = min([at, *self._claims_at_the_docking(at)])
-        elif isinstance(evidence, Heard) and evidence.voice:
-            self._naming.listen(self._written.game)
-        late: list[_Moment] = []
-        while self._moments and self._moments[-1].at >= at + (not isinstance(evidence, Rest)) * 1e-9:
-            late.insert(0, self._moments.pop())
-            self.scene, self._beam = late[0].scene, late[0].beam
-        for moment in [(at, evidence), *(one[:2] for one in late if not isinstance(one.evidence, Lapse))]:
+        since = at if isinstance(evidence, Rest) else math.nextafter(at, math.inf)
+        if isinstance(evidence, Heard) and self._listen(evidence):
+            since = NEVER
+        again: list[_Moment] = []
+        while self._moments and self._moments[-1].at >= since:
+            again.insert(0, self._moments.pop())
+            self.scene, self._beam = again[0].scene, again[0].beam
+        moments = [(at, evidence), *(one[:2] for one in again if not isinstance(one.evidence, Lapse))]
+        for moment in sorted(moments, key=lambda moment: moment[0]):
             self._advance(*moment)
         try:
             self._act()
@@ -103,6 +108,14 @@ class Follower:
         if moves := self._naming.corrections(accounts, game):
             self._adopt(self._written, self._scribe.write(moves)[-1].game)
 
+    def _listen(self, heard: Heard) -> bool:
+        """Whether the players have turned out to be louder, so that what was taken for their claims is in doubt."""
+        if heard.voice:
+            self._naming.listen(self._written.game)
+        before = self._nearness.level
+        self._nearness.note(heard)
+        return 0 < before < self._nearness.level - Hearing.SOFTLY
+
     def _claims_at_the_docking(self, at: float) -> Iterable[float]:
         """A thrower who has peeked in the hand may claim as the shaker goes back, before the camera sees the dice."""
         for moment in self._moments if self.scene.went_on_the_shaker else ():
@@ -111,7 +124,7 @@ class Follower:
                 yield moment.at if chance_of(moment.evidence, Intent.CLAIM) >= Hearing.RATTLE else at
 
     def _advance(self, at: float, evidence: Evidence) -> None:
-        scene = self.scene
+        scene = replace(self.scene, loudness=self._nearness.level)
 
         def children(one: Hypothesis) -> Iterable[tuple[Hypothesis, float]]:
             if isinstance(evidence, Heard):

@@ -13,7 +13,7 @@ from kinito.engine.state import Asking, Game
 from kinito.firmware.following.evidence import Land, Move
 from kinito.firmware.following.hypothesis import Call, Hypothesis, Option, is_frozen
 from kinito.firmware.following.scene import NEVER, Scene, chance_of
-from kinito.firmware.following.seen import in_open_duel, new_round, owes_a_claim, readiness, unheard
+from kinito.firmware.following.seen import in_open_duel, new_round, owes_a_claim, ramp, readiness, unheard
 from kinito.firmware.inputs import Heard
 from kinito.firmware.odds import Habit, Hearing
 from kinito.firmware.seats.marks import Placed, Spoke, Way
@@ -23,13 +23,13 @@ _SURRENDERS = (Intent.GIVE_UP, Intent.DRINKER)
 
 
 def options(one: Hypothesis, heard: Heard, at: float, scene: Scene) -> Iterator[Option]:
-    game, spoke = one.game, () if heard.voice is None else (Spoke(at, heard.voice),)
-    faintest = Hearing.RATTLE if scene.is_empty else 0
+    game, spoke = one.game, () if heard.voice is None else (Spoke(at, heard.voice, _is_a_plain_claim(heard)),)
+    faintest, near = Hearing.RATTLE if scene.is_empty else 0, scene.nearness(heard)
     moves = [each for each in heard.candidates if _is_a_move(each.phrase) and each.probability >= faintest]
     talk = max(0.0, 1 - sum(each.probability for each in moves)) ** Hearing.DOUBT_POWER
-    for phrase, chance in ((each.phrase, each.probability) for each in moves):
-        call = call_for(phrase, game, heard)
-        talk += chance * _as_talk(one, phrase, call, scene)
+    for each in moves:
+        phrase, chance, call = each.phrase, each.probability * near, call_for(each.phrase, game, heard)
+        talk += each.probability * _as_talk(one, phrase, call, scene)
         if phrase.intent is Intent.NEW_ROUND and not game.is_between_rounds:
             yield Option(chance * Habit.NEW_ROUND, new_round(one, at, scene))
         elif phrase.intent in _SURRENDERS and game.duel:
@@ -48,7 +48,7 @@ def options(one: Hypothesis, heard: Heard, at: float, scene: Scene) -> Iterator[
     yield Option(talk * holders, spoke)
     if owes_a_claim(one) and not scene.is_empty:
         unknown = max(0.0, 1 - sum(each.probability for each in heard.candidates))
-        yield unheard(one, unknown * Hearing.GARBLED * readiness(one, at, scene, needs_time=False), *spoke)
+        yield unheard(one, near * unknown * Hearing.GARBLED * readiness(one, at, scene, is_speaking=True), *spoke)
 
 
 def call_for(phrase: Phrase, game: Game, heard: Heard) -> Call | None:
@@ -64,6 +64,12 @@ def call_for(phrase: Phrase, game: Game, heard: Heard) -> Call | None:
         return Call(action, None if game.duel or heard.voice is None else Way.NEXT_OR_NAMED)
     target = find_player(game, phrase.target)
     return Call(replace(action, target=target.id), target.id) if target else Call(action, Way.ANYBODY)
+
+
+def _is_a_plain_claim(heard: Heard) -> bool:
+    phrase = heard.candidates[0].phrase if heard.candidates else None
+    claim = phrase and not (phrase.correcting or phrase.passing) and phrase.claim
+    return bool(claim and not claim.is_kinito)
 
 
 def _is_a_move(phrase: Phrase) -> bool:
@@ -98,7 +104,7 @@ def _claim(one: Hypothesis, phrase: Phrase, call: Call, at: float, scene: Scene)
         if turn.held and claim.is_kinito:
             yield Option(1 / Habit.IDLE_LOOK, (Land(turn.held),))
     elif owes_a_claim(one):
-        odds = readiness(one, at, scene, needs_time=False) * natural
+        odds = readiness(one, at, scene, is_speaking=True) * natural
         if phrase.correcting and at - turn.slipped <= Habit.CORRECTION:
             odds *= Habit.CORRECTED
         is_shown = claim.is_kinito and game.rules.open_kinito
@@ -111,7 +117,7 @@ def _claim(one: Hypothesis, phrase: Phrase, call: Call, at: float, scene: Scene)
         # The next player's: with the cup passed on unthrown, or after a throw that nobody saw.
         is_same = game.standing is not None and claim.rung == game.standing.claim.rung and not phrase.relative
         bare, again = natural * (not phrase.correcting), Habit.SAME_AGAIN if is_same else 1
-        timely = Habit.HURRY if at - turn.since < Habit.HAND_OVER else 1
+        timely = ramp(at - turn.since, Habit.TIME_TO_PASS)
         if game.rules.unthrown_pass is not Passing.NONE:
             yield Option(timely * (1 if _is_a_pass(phrase, game) else Habit.BARE_PASS * bare * again), (call,))
         throw, odds = _missed_throw(one, at, scene, again)

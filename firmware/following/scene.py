@@ -7,8 +7,8 @@ from kinito.engine.phrases import Intent
 from kinito.firmware import odds
 from kinito.firmware.following.evidence import Evidence, Lapse, Rest
 from kinito.firmware.inputs import Heard
-from kinito.firmware.odds import Habit, Sensing
-from kinito.vision.tracking.events import Cleared, Covered, Looked, Uncovered
+from kinito.firmware.odds import Habit, Hearing, Sensing
+from kinito.vision.tracking.events import Cleared, Covered, Looked, Skidded, Uncovered
 
 NEVER = -math.inf
 
@@ -23,6 +23,7 @@ class Scene:
     rested: float = NEVER
     looked: float = NEVER  # the first time, by a peek or with the cup off
     peeked: float = NEVER
+    skidded: float = NEVER
     was_fetched: bool = False  # before that peek, the dice had left the window
     left: float | None = None  # when the cup first came off, or the dice first went
     is_empty: bool = False
@@ -30,6 +31,7 @@ class Scene:
     longest_open: float | None = None  # None until the cup has come off
     calls: tuple[tuple[float, Heard], ...] = ()  # recent speech, each with its end
     lapsed: frozenset[Lapse] = frozenset()
+    loudness: float = 0.0  # of the players' claims
 
     @property
     def hides_dice(self) -> bool:
@@ -53,6 +55,10 @@ class Scene:
         since = (self.open_since or now) - Habit.CRY_LASTS
         return max((chance_of(heard, intent) for ended, heard in self.calls if ended >= since), default=0.0)
 
+    def nearness(self, heard: Heard) -> float:
+        """The odds that something so soft was said at this table, as a move."""
+        return max(Hearing.FAINTEST, math.exp(min(0, heard.loudness - self.loudness + Hearing.SOFTLY) / Hearing.FADES))
+
     def lapse(self, now: float, before_a_rest: bool = False) -> Lapse | None:
         """What has come about by now, and has not been told yet."""
         wait = self.sensing.settles_covered if self.is_covered else self.sensing.settles
@@ -72,6 +78,8 @@ class Scene:
             case Heard() if chance_of(evidence, Intent.LIFT) or chance_of(evidence, Intent.SPECIAL):
                 calls = (*self.calls[-4:], (at + evidence.seconds, evidence))
                 return replace(self, calls=calls, lapsed=self.lapsed & {Lapse.SETTLED})
+            case Skidded():
+                return replace(self, skidded=at)
             case Uncovered():
                 scene = replace(self, is_covered=False, left=self.left or at, open_since=self.open_since or at)
                 return replace(scene, longest_open=self.open_for(at), lapsed=self.lapsed & {Lapse.SETTLED})

@@ -28,6 +28,8 @@ def options(one: Hypothesis, evidence: Evidence, at: float, scene: Scene) -> lis
             return list(_rest(one, evidence, at, scene))
         case Looked() if scene.looked == NEVER and not game.is_between_rounds and not is_frozen(game):
             return [NOTHING if owes_a_claim(one) else Option(Habit.IDLE_LOOK)]
+        case Skidded() if at - scene.skidded < Habit.ONE_SLIDE:
+            pass
         case Skidded() if owes_a_claim(one):
             silent = unheard(one, scene.hears * Hearing.SILENT * readiness(one, at, scene))
             return [Option(scene.sensing.knock), silent._replace(turn={**(silent.turn or {}), "handed": True})]
@@ -61,19 +63,20 @@ def owes_a_claim(one: Hypothesis) -> bool:
     return game.thrown and not (one.turn.unheard or one.turn.called or in_open_duel(game) or is_frozen(game))
 
 
-def readiness(one: Hypothesis, at: float, scene: Scene, needs_time: bool = True) -> float:
-    """The odds that the thrower could have claimed by now."""
-    has_looked = scene.looked > NEVER or (scene.went_on_the_shaker and not needs_time)
+def ramp(seconds: float, span: tuple[float, float]) -> float:
+    """The odds of something that takes between those two times."""
+    return min(1, max(Habit.HURRY, (seconds - span[0]) / (span[1] - span[0])))
+
+
+def readiness(one: Hypothesis, at: float, scene: Scene, is_speaking: bool = False) -> float:
+    """The odds that the thrower could have claimed by now, or could be beginning to."""
+    has_looked = scene.looked > NEVER or (scene.went_on_the_shaker and is_speaking)
     odds = 1 if has_looked else scene.look_missed
     if one.game.cup and one.game.cup.doubt in _SEEN_BY_ALL:
         odds *= Habit.CLAIM_COCKED
-    soonest, latest = Habit.TIME_TO_CLAIM
-    time = (
-        (min(at, scene.left or at) - max(scene.rested, scene.looked) - soonest) / (latest - soonest)
-        if needs_time
-        else 1
-    )
-    return odds * min(1, max(Habit.HURRY, time))
+    if is_speaking:
+        return odds * (1 if scene.was_fetched else ramp(at - scene.looked, Habit.TIME_TO_LOOK))
+    return odds * ramp(min(at, scene.left or at) - max(scene.rested, scene.looked), Habit.TIME_TO_CLAIM)
 
 
 def unheard(one: Hypothesis, odds: float, *spoke: Mark) -> Option:
@@ -98,7 +101,8 @@ def _set_aside(game: Game, at: float, scene: Scene) -> actions.SetAside:
 
 def _rest(one: Hypothesis, rest: Rest, at: float, scene: Scene) -> Iterator[Option]:
     game, land = one.game, Land(rest)
-    yield Option(scene.sensing.phantom_throw * (rest.dice is None))
+    phantom = scene.sensing.look_like_a_throw if owes_a_claim(one) else scene.sensing.pass_like_a_throw
+    yield Option(phantom * (rest.dice is None))
     if game.ruleta or is_frozen(game):
         is_part_of_it = at - scene.lifted < Habit.STILL_LIFTING or (game.ruleta and rest.dice == 1)
         yield Option(1, (land,) if is_part_of_it else (actions.SetAside(), land))
@@ -138,7 +142,7 @@ def _new_turn(one: Hypothesis, land: Land, at: float, scene: Scene, odds: float)
     if one.turn.called:
         yield Option(odds * max(settled, given_up), (Passed(one.turn.called.way or Way.NEXT, is_claim=False), *aside))
         return
-    claimed = Option(min(1, max(Habit.HURRY, (at - one.turn.since) / Habit.HAND_OVER)))
+    claimed = Option(ramp(at - one.turn.since, Habit.HAND_OVER))
     if owes_a_claim(one):
         claimed = unheard(one, scene.hears * Hearing.SILENT * readiness(one, at, scene))
     yield Option(odds * claimed.odds, (*claimed.steps, Land(land.rest, after_unheard=game.thrown and not game.duel)))

@@ -12,6 +12,7 @@ import numpy as np
 
 from kinito.firmware.odds import Enough, Habit, Hearing
 from kinito.firmware.seats.marks import Ended, Passed, Spoke
+from kinito.firmware.seats.voices import Floats, Ints, Voiceprints
 from kinito.firmware.seats.ways import (
     ABSENT,
     FROM,
@@ -19,45 +20,41 @@ from kinito.firmware.seats.ways import (
     NOTED,
     Accounts,
     Circuit,
-    Floats,
-    Ints,
-    Order,
     Role,
     Seatings,
+    SeatOrder,
+    likeliest,
 )
-from kinito.firmware.voice import likeness
 
-WIDTH = 200
+WIDTH = 600
 REMEMBERED = 30  # rounds whose names can still change
-_RIVALS_FOR = 8  # rounds: seatings that agree on as many results become one
 _ACCOUNTS = 8  # of a round
-_LEAST_LEARNT = 0.3  # of a claim that sounds unlike its player, or one wrong sample would stand for ever
 
 
 @dataclass(frozen=True)
 class _Finished:
     number: int
     before: Seatings
-    order: Order
+    order: SeatOrder
     accounts: Accounts
     ended: Ended
 
 
 class Seats:
-    def __init__(self, order: Order, is_counted: bool) -> None:
+    def __init__(self, order: SeatOrder, is_counted: bool) -> None:
         sizes = {0: 1.0} if is_counted else {size: odds for size, odds in enumerate(Habit.SEATS) if odds}
         odds = np.array([Hearing.VOICES_TELL_NOTHING, *sizes.values()])
         size, deaf = np.array([0 if is_counted else len(order.players), *sizes]), np.arange(len(odds)) == 0
-        nobody, counts = np.zeros(len(odds), int), np.zeros((len(odds), len(Habit.SEATS)))
-        sums, names = np.zeros((*counts.shape, likeness.SIZE), np.float32), np.zeros((len(odds), 0), int)
+        nobody, names = np.zeros(len(odds), int), np.zeros((len(odds), 0), np.int16)
+        voices = Voiceprints.unheard(len(odds), 0 if is_counted else len(Habit.SEATS))
         self._finished: list[_Finished] = []
-        self.circuit = _circuit(Seatings(odds / odds.sum(), nobody, nobody, size, deaf, sums, counts, names), order)
+        self.circuit = _circuit(Seatings(odds / odds.sum(), nobody, nobody, size, deaf, voices, names), order)
 
     @property
     def rounds(self) -> list[int]:
         return [finished.number for finished in self._finished]
 
-    def sit(self, order: Order) -> None:
+    def sit(self, order: SeatOrder) -> None:
         if order != self.circuit.order:
             self.circuit = _circuit(self.circuit.seatings, order)
 
@@ -87,7 +84,7 @@ class Seats:
         if role not in seatings.roles:
             return None
         names = seatings.names[:, seatings.roles.index(role)]
-        return np.bincount(names, seatings.odds, seatings.counts.shape[1]).astype(float)
+        return np.bincount(names, seatings.odds, seatings.voices.version.shape[1]).astype(float)
 
     def sizes(self) -> Floats:
         """The chance of each number of players, at a table that nobody has counted."""
@@ -95,18 +92,15 @@ class Seats:
 
     def enrol(self, player: int, voice: tuple[float, ...]) -> None:
         seatings = self.circuit.seatings
-        sums, counts = seatings.sums.copy(), seatings.counts.copy()
-        sums[:, player] += voice
-        counts[:, player] += 1
-        self.circuit = Circuit(replace(seatings, sums=sums, counts=counts), self.circuit.order)
+        voices = seatings.voices.having_heard(Spoke(0, voice), np.full_like(seatings.holder, player))
+        self.circuit = Circuit(replace(seatings, voices=voices), self.circuit.order)
 
 
-def _circuit(seatings: Seatings, order: Order) -> Circuit:
-    newcomers = max(0, max(order.players, default=0) + 1 - seatings.counts.shape[1])
-    if newcomers:
-        sums = np.pad(seatings.sums, [(0, 0), (0, newcomers), (0, 0)])
-        seatings = replace(seatings, sums=sums, counts=np.pad(seatings.counts, [(0, 0), (0, newcomers)]))
-    return Circuit(seatings, order)
+def _circuit(seatings: Seatings, order: SeatOrder) -> Circuit:
+    voices = seatings.voices
+    newcomers = max(0, order.highest + 1 - voices.version.shape[1])
+    voices = replace(voices, version=np.pad(voices.version, [(0, 0), (0, newcomers)]))
+    return Circuit(replace(seatings, voices=voices), order)
 
 
 def _learn(circuit: Circuit, finished: _Finished) -> Seatings:
@@ -131,26 +125,25 @@ def _learn(circuit: Circuit, finished: _Finished) -> Seatings:
     new = [role for role in fell if not isinstance(role, Spoke)]
     roles = (*(old.roles[place] for place in kept), *new)
 
-    likeliest = np.argsort(-odds, kind="stable")[: WIDTH * 4]
-    odds, rows, origin = odds[likeliest], rows[likeliest], rows[likeliest, FROM]
-    names = np.column_stack([old.names[:, kept][origin], *(fell[role][likeliest] for role in new)])
-    recent = [place for place, role in enumerate(roles) if role[0] > number - _RIVALS_FOR and role[1] == 0]
-    futures = np.column_stack([rows[:, ABSENT], old.size[origin], old.deaf[origin], names[:, recent]])
-    _, leaders, group = np.unique(futures, axis=0, return_index=True, return_inverse=True)
-    group, agreed = group.ravel(), np.zeros((len(leaders), len(roles)))
-    np.add.at(agreed, group, odds[:, None] * (names == names[leaders[group]]))
-    merged = np.bincount(group, odds)
-    best = np.argsort(-merged, kind="stable")[:WIDTH]
-    # A name that its group does not agree on must not pass for certain.
-    names = (names[leaders] * (agreed >= Enough.TO_NAME * merged[:, None]))[best]
-    leaders, origin = leaders[best], origin[leaders[best]]
+    alive = likeliest(odds, rows[:, HOLDER], WIDTH * 4)
+    odds, rows, origin = odds[alive], rows[alive], rows[alive, FROM]
+    names = np.column_stack([old.names[:, kept][origin], *(fell[role][alive] for role in new)]).astype(np.int16)
 
-    sums, counts, each = old.sums[origin], old.counts[origin], np.arange(len(best))
+    # Seatings that agree on every result have much the same voices too, and become one.
+    results = [place for place, role in enumerate(roles) if role[1] == 0]
+    futures = np.column_stack([rows[:, ABSENT], old.size[origin], old.deaf[origin], names[:, results]]).astype(np.int16)
+    whole_rows = np.ascontiguousarray(futures).view(f"V{futures[0].nbytes}").ravel()
+    _, leaders, group = np.unique(whole_rows, return_index=True, return_inverse=True)
+    merged, (other, role) = np.bincount(group, odds), np.nonzero(names != names[leaders[group]])
+    dissent = np.bincount(group[other] * len(roles) + role, odds[other], len(leaders) * len(roles))
+    # A name that its group does not agree on must not pass for certain.
+    is_agreed = dissent.reshape(len(leaders), -1) <= (1 - Enough.TO_NAME) * merged[:, None]
+    best = likeliest(merged, rows[leaders, HOLDER], WIDTH)
+    names, leaders, origin = (names[leaders] * is_agreed)[best], leaders[best], origin[leaders[best]]
+
+    voices = old.voices.of(origin)
     for spoke, players in fell.items():
         if isinstance(spoke, Spoke):
-            player = players[likeliest[leaders]]
-            share = np.maximum(circuit.voice(spoke)[1][origin, player], _LEAST_LEARNT) * (player > 0)
-            sums[each, player] += share[:, None] * np.asarray(spoke.voice)
-            counts[each, player] += share
+            voices = voices.having_heard(spoke, players[alive[leaders]])
     holder, absent, odds = rows[leaders, HOLDER], rows[leaders, ABSENT], merged[best] / merged[best].sum()
-    return Seatings(odds, holder, absent, old.size[origin], old.deaf[origin], sums, counts, names, roles)
+    return Seatings(odds, holder, absent, old.size[origin], old.deaf[origin], voices, names, roles)

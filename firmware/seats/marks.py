@@ -21,6 +21,7 @@ class Spoke:
 
     at: float
     voice: tuple[float, ...] = field(compare=False, repr=False)
+    is_flat: bool = True  # a plain claim. Anything else is often shouted or sung, and sounds less like its speaker
 
 
 @dataclass(frozen=True)

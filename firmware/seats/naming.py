@@ -13,7 +13,8 @@ from kinito.engine.transitions import apply
 from kinito.firmware.odds import Enough
 from kinito.firmware.seats.evening import Seats
 from kinito.firmware.seats.marks import Ended, Marks, Placed, Spoke, placed_as_in
-from kinito.firmware.seats.ways import Accounts, Floats, Order
+from kinito.firmware.seats.voices import Floats
+from kinito.firmware.seats.ways import Accounts, SeatOrder
 
 _OFFERED = 3  # likely names, for a question
 
@@ -83,8 +84,9 @@ class Naming:
         if placed != placed_as_in(game) and not game.ledger.course.told:
             yield actions.InferTurn(holder, claimant, placed.is_sure, () if placed.is_sure else _likely(holders, game))
 
-    def _order(self, game: Game) -> Order:
-        return Order(_in_the_round(game) if self._is_counted or not self._has_voices else (), game.reversed)
+    def _order(self, game: Game) -> SeatOrder:
+        players = _in_the_round(game) if self._is_counted or not self._has_voices else ()
+        return SeatOrder(players, game.reversed, max(one.id for one in game.players))
 
     def _head_count(self, game: Game) -> Iterator[actions.Action]:
         """Seats the players that a numbered game turns out to have. Their ids are their seats' numbers."""

@@ -11,21 +11,20 @@ from numpy.typing import NDArray
 
 from kinito.firmware.odds import Habit, Hearing
 from kinito.firmware.seats.marks import Ended, Mark, Marks, Passed, Placed, Spoke, Way
-from kinito.firmware.voice import likeness
+from kinito.firmware.seats.voices import Floats, Ints, Voiceprints
 
-Floats = NDArray[np.float64]
-Ints = NDArray[np.int64]
 Accounts = Sequence[tuple[Marks, float]]  # what may have happened in a round, each with its odds
 Role = tuple[int, int, int]  # a round; how many claims it had, or 0 for its result; and which of those
 
-WIDTH = 600
+WIDTH = 1500
 FROM, HOLDER, CLAIMANT, ABSENT, WAS, NOTED = range(6)
 
 
 @dataclass(frozen=True)
-class Order:
+class SeatOrder:
     players: tuple[int, ...]  # those present, by seat. Empty while nobody has counted them
     is_reversed: bool = False
+    highest: int = len(Habit.SEATS) - 1  # of the ids, with those who are away or have left
 
 
 @dataclass(frozen=True)
@@ -37,8 +36,7 @@ class Seatings:
     absent: Ints  # who is being skipped
     size: Ints  # of a table that nobody has counted
     deaf: NDArray[np.bool_]  # takes it that voices tell nothing, and so can only count seats
-    sums: NDArray[np.float32]  # of each player's voices
-    counts: Floats
+    voices: Voiceprints
     names: Ints  # whom each role fell to
     roles: tuple[Role, ...] = ()
 
@@ -56,7 +54,7 @@ class Ways:
         odds = (self.odds[:, None] * chances).ravel()
         kept = np.flatnonzero(odds)
         if len(kept) > WIDTH:
-            kept = kept[np.argpartition(-odds[kept], WIDTH)[:WIDTH]]
+            kept = kept[likeliest(odds[kept], kept % chances.shape[1], WIDTH)]
         rows = self.rows[kept // chances.shape[1]]
         rows[:, WAS], rows[:, HOLDER] = rows[:, HOLDER], kept % chances.shape[1]
         rows[rows[:, HOLDER] == rows[:, ABSENT], ABSENT] = 0
@@ -66,12 +64,22 @@ class Ways:
         return replace(self, rows=np.column_stack([self.rows, self.rows[:, column]]), noted=(*self.noted, mark))
 
 
+def likeliest(odds: Floats, holders: Ints, width: int) -> Ints:
+    """Places, the likeliest first. Each is ranked among those with its holder.
+
+    No voice can show that the whole evening is out by a seat, so that must stay alive until a person does.
+    """
+    mass = np.bincount(holders, odds)
+    places = np.argpartition(-odds / mass[holders], width)[:width] if len(odds) > width else np.arange(len(odds))
+    return places[np.argsort(-odds[places], kind="stable")]
+
+
 class Circuit:
     """One round's ways, for any marks."""
 
-    def __init__(self, seatings: Seatings, order: Order) -> None:
+    def __init__(self, seatings: Seatings, order: SeatOrder) -> None:
         self.seatings, self.order = seatings, order
-        count, columns = seatings.counts.shape
+        count, columns = seatings.voices.version.shape
         self._only = np.eye(columns)
         present, following = np.zeros((2, len(Habit.SEATS), columns), int)
         for size in np.unique(seatings.size):
@@ -84,7 +92,7 @@ class Circuit:
         rows[:, FROM], rows[:, HOLDER], rows[:, ABSENT] = np.arange(count), seatings.holder, seatings.absent
         wrong_opener = Habit.WRONG_OPENER if seatings.roles else Habit.WRONG_FIRST_OPENER
         self._ways: dict[Marks, Ways] = {(): Ways(seatings.odds, rows, strays=wrong_opener)}
-        self._voices: dict[Spoke, tuple[Floats, Floats]] = {}
+        self._voices: dict[Spoke, Floats] = {}
 
     def ways(self, marks: Marks) -> Ways:
         known = next(length for length in range(len(marks), -1, -1) if marks[:length] in self._ways)
@@ -94,6 +102,7 @@ class Circuit:
 
     def keep_only(self, wanted: Sequence[Marks]) -> None:
         self._ways = {marks: self.ways(marks) for marks in ((), *wanted)}
+        self._voices.clear()
 
     def pairs(self, accounts: Accounts) -> Floats:
         """The chance of each holder (by row) with each claimant (by column)."""
@@ -103,30 +112,26 @@ class Circuit:
             np.add.at(chances, (ways.rows[:, HOLDER], ways.rows[:, CLAIMANT]), odds * ways.odds)
         return chances / float(chances.sum())
 
-    def voice(self, spoke: Spoke) -> tuple[Floats, Floats]:
-        """For each seating and player: the odds that they said it, against just anybody; and how like them it is."""
+    def voice(self, spoke: Spoke) -> Floats:
+        """For each seating and player, the odds that they said it against its being mere talk."""
         if spoke not in self._voices:
-            seatings, voice = self.seatings, np.asarray(spoke.voice, np.float32)
-            sums, counts = seatings.sums.sum(axis=1), seatings.counts.sum(axis=1)
-            centre = likeness.centre(sums[0], counts[0])
-            like = np.exp(likeness.log_odds(voice, seatings.sums, seatings.counts, centre), dtype=float)
-            like_all = (1 + np.exp(likeness.log_odds(voice, sums, counts, centre), dtype=float)) / 2
-            like[seatings.deaf] = like_all[seatings.deaf, None]
+            seatings, like = self.seatings, self.seatings.voices.like_each(spoke)
+            like[seatings.deaf] = (1 + seatings.voices.like_all(spoke)) / 2
             usual = (like * self._anybody).sum(axis=1, keepdims=True)
-            own = (1 - Hearing.LIKE_ANOTHER - Hearing.LIKE_NOBODY) * like
-            odds = own + Hearing.LIKE_ANOTHER * usual + Hearing.LIKE_NOBODY
-            as_talk = (1 - Hearing.STRANGER) * (seatings.odds @ usual[:, 0]) + Hearing.STRANGER
-            self._voices[spoke] = odds / as_talk, own / odds
+            nobody = Hearing.LIKE_NOBODY if spoke.is_flat else Hearing.SHOUT_LIKE_NOBODY
+            odds = (1 - Hearing.LIKE_ANOTHER - nobody) * like + Hearing.LIKE_ANOTHER * usual + nobody
+            as_talk = (1 - Hearing.STRANGER) * (seatings.odds * usual[:, 0]).sum() + Hearing.STRANGER
+            self._voices[spoke] = odds / as_talk
         return self._voices[spoke]
 
     def speakers(self, spoke: Spoke) -> Floats:
-        chances: Floats = self.seatings.odds @ (self.voice(spoke)[0] * self._anybody)
+        chances: Floats = self.seatings.odds @ (self.voice(spoke) * self._anybody)
         return chances / float(chances.sum())
 
     def _after(self, ways: Ways, mark: Mark) -> Ways:
         match mark:
             case Spoke():
-                return self._found(ways, self.voice(mark)[0]).noting(mark, HOLDER)
+                return self._found(ways, self.voice(mark)).noting(mark, HOLDER)
             case Passed():
                 return self._passed(ways, mark.to).noting(mark, CLAIMANT)
             case Placed():

@@ -21,7 +21,7 @@ from kinito.firmware.inputs import Candidate, Heard
 from kinito.firmware.odds import Habit
 from kinito.firmware.seats.evening import Seats
 from kinito.firmware.seats.marks import Passed, Placed, Spoke, Way
-from kinito.firmware.seats.ways import Order
+from kinito.firmware.seats.ways import SeatOrder
 from kinito.firmware.voice import likeness
 from kinito.vision.tracking.events import Cleared, Looked, Skidded
 
@@ -70,7 +70,7 @@ def test_the_beam_believes_what_brute_force_does(width, error):
 @pytest.mark.parametrize("seed", range(10))
 def test_the_seats_believe_what_trying_every_speaker_does(seed):
     random, players = np.random.default_rng(seed), (1, 2, 3, 4)
-    voices, seats = random.normal(0, 0.4, (5, likeness.SIZE)), Seats(Order(players), is_counted=True)
+    voices, seats = random.normal(0, 0.4, (5, likeness.SIZE)), Seats(SeatOrder(players), is_counted=True)
     for player in players:
         seats.enrol(player, tuple(voices[player] + random.normal(size=likeness.SIZE)))
     first, second = (
@@ -84,7 +84,7 @@ def test_the_seats_believe_what_trying_every_speaker_does(seed):
         opened = hears * Habit.WRONG_FIRST_OPENER / 4 + (one == 1) * (1 - hears * Habit.WRONG_FIRST_OPENER)
         went_on = hears * (Habit.STRAY / 4 + Habit.SKIP * (two == after(one, 2)))
         went_on += (two == after(one)) * (1 - hears * (Habit.STRAY + Habit.SKIP))
-        sounded = circuit.voice(first)[0][seating, one] * circuit.voice(second)[0][seating, two]
+        sounded = circuit.voice(first)[seating, one] * circuit.voice(second)[seating, two]
         exact[two] += circuit.seatings.odds[seating] * opened * went_on * sounded
 
     found = circuit.pairs([((Placed(1), first, Passed(Way.NEXT), second), 1)]).sum(axis=1)
