@@ -17,6 +17,7 @@ from benchmarks.light import outside, scenes
 # People just see a difference of 1 to 2% between two patches side by side.
 SECRET, PLAIN = 0.02, 0.05
 THIN_WALL = 0.8
+STRETCH = 3  # of the contrast, in the picture
 DICE = {"white": (0.85, 0.03), "black": (0.03, 0.85)}
 PIP, PIP_SPACING, SHADOW = 0.9, 2.6, 3.0  # the blurs that keep each, in millimetres: half a radius, half a step
 
@@ -48,22 +49,28 @@ def shadow_change(faces):
 
 
 def draw(rows, target):
-    """A row for each cup, with three faces under the lamp and then under the torch."""
-    sheet = np.full((len(rows) * 150 + 24, 6 * 164 + 130), 255, np.uint8)
+    """A row for each cup: under the lamp and the torch, the wall as seen, and then what sets three faces apart."""
+    tile, step, left = 120, 124, 84
+    sheet = np.full((len(rows) * 150 + 24, 8 * step + left + 20), 255, np.uint8)
 
     def write(words, x, y):
         cv2.putText(sheet, words, (x, y), cv2.FONT_HERSHEY_SIMPLEX, 0.5, 0, 1, cv2.LINE_AA)
 
     for row, (name, found) in enumerate(rows.items()):
         write(name, 4, 90 + 150 * row)
-        for column, (light, face) in enumerate((light, face) for light in list(found)[:2] for face in (1, 4, 6)):
-            smooth = _blurred(found[light], PIP)
-            shown = 255 * np.minimum(smooth[..., face - 1] / np.percentile(smooth, 90) * 0.9, 1) ** (1 / 2.2)
-            x, y = 120 + 164 * column + 10 * (column > 2), 28 + 150 * row
-            sheet[y : y + 120, x : x + 160] = cv2.resize(shown, (160, 120))
-            write(f"a {face}", x + 66, y + 137)
-            if face == 1 and row == 0:
+        for half, light in enumerate(list(found)[:2]):
+            smooth = _blurred(found[light], PIP)[:, 10:-10]
+            seen = np.minimum(smooth[..., 5] / np.percentile(smooth, 95), 1) ** (1 / 2.2)
+            tiles = {"as seen": seen}
+            for face in (1, 4, 6):
+                tiles[f"a {face}, x{STRETCH}"] = 0.6 + STRETCH * (smooth[..., face - 1] / smooth.mean(axis=2) - 1)
+            x, y = left + half * (4 * step + 16), 28 + 150 * row
+            if row == 0:
                 write(light, x, 18)
+            for number, (words, shown) in enumerate(tiles.items()):
+                at = x + number * step
+                sheet[y : y + tile, at : at + tile] = 255 * cv2.resize(shown, (tile, tile)).clip(0, 1)
+                write(words, at + 28, y + tile + 17)
     cv2.imwrite(str(target), sheet)
 
 
