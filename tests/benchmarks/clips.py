@@ -12,6 +12,8 @@ from kinito.firmware.signals.announcer.rendering.dictation import Dictation, sou
 from kinito.firmware.signals.announcer.rendering.wanted import in_use, is_a_player, leads_to_a_player, wanted_clips
 from kinito.firmware.signals.announcer.script import LANGUAGES
 
+KINDS = ("claims", "names", "others")
+
 
 def lines(language):
     """Every clip at least once, with each name, colour and seat after one of the sentences that take it."""
@@ -20,9 +22,7 @@ def lines(language):
 
 
 def kind_of(line):
-    return (
-        "with a name" if line.names_a_player else "claims" if line.key.startswith(("claim.", "rising.")) else "others"
-    )
+    return "names" if line.names_a_player else "claims" if line.key.startswith(("claim.", "rising.")) else "others"
 
 
 def main():
@@ -30,9 +30,10 @@ def main():
     parser.add_argument("--model", default="openai/whisper-small")
     parser.add_argument("--language", choices=LANGUAGES)
     parser.add_argument("--seed", type=int, default=0, help="of the lines' order")
+    parser.add_argument("--only", nargs="+", choices=KINDS, default=KINDS)
     args = parser.parse_args()
     for language in [args.language] if args.language else LANGUAGES:
-        results, said = defaultdict(list), lines(language)
+        results, said = defaultdict(list), [line for line in lines(language) if kind_of(line) in args.only]
         Random(args.seed).shuffle(said)
         for numbers, text in Dictation(args.model, language).hear([sound_of((line,), language) for line in said]):
             left, missed = sounded(text, language), []

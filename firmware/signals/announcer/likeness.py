@@ -33,12 +33,14 @@ def sounds_like(sentence: Sentence, phrase: Phrase) -> bool:
 
 
 def _rungs_in(key: str) -> set[str]:
-    """ "Van tres" has "treses" in it, and "el siete" has "siete"."""
+    """ "Van tres" has "treses" in it, "el siete" has "siete", and "doble cinco" has "cinco"."""
     section, _, name = key.partition(".")
     if section == "duel":
         return {KINITO}
-    if section in ("claim", "rising"):
+    if section in ("claim", "rising") and name not in PAIRS:
         return {name} & RUNGS.keys()
     number = int(name) if section in ("stake", "seat", "seated") and name.isdigit() else _NUMBERS.get(key, 0)
+    if name in PAIRS:
+        number = PAIRS.index(name) + 1
     values = (*SUMS.items(), *zip(PAIRS, range(1, 7), strict=True))
     return {rung for rung, value in values if value == number} | ({str(number)} & RUNGS.keys())

@@ -38,7 +38,7 @@ def sounded(text: str, language: str) -> str:
         return units[number] if number < len(units) else figures[0]
 
     plain = words(re.sub(r"\d+", in_words, text))
-    return sound_of(plain) if language == "es" else plain.replace(" ", "")
+    return sound_of(plain.replace("nn", "n")) if language == "es" else plain.replace(" ", "")
 
 
 class Dictation:

@@ -23,7 +23,7 @@ def reply(table, topic, *players):
         ((), actions.Away(CARO), "Seguimos sin Caro."),
         ((), actions.Fine(BEA), "¡Multa! Bebe Bea."),
         (((1, 3), "show"), actions.HandOut((BEA, BEA, CARO)), "Bebe Bea. Van dos. Bebe Caro."),
-        (((1, 3), "show"), actions.NameShower(CARO), "Lo sacó Caro."),
+        (((1, 3), "show"), actions.NameShower(CARO), "Lo ha sacado Caro."),
         (ANA_LOSES, actions.NameDrinker(CARO), "Corrección. Bebe Caro."),
         (ANA_LOSES, actions.NameDrinker(ANA), "Bebe Ana."),
         (ANA_LOSES, actions.NameDrinker(None), "Corrección. No cuenta para nadie."),
@@ -77,14 +77,14 @@ def test_the_three_questions(tmp_path):
         assert reply(table, Topic.TURN) == "Juega Bea."
         table.apply(actions.DoubtTurn())
         assert reply(table, Topic.TURN) == "Creo que juega Bea."
-        table.play("lift")
+        table.apply(actions.Lift())
         assert reply(table, Topic.SCORE).endswith("Quedan rondas sin nombre.")
 
 
 def test_the_roll_call(tmp_path):
     with Narrated(tmp_path, ("Marta", "Eustaquio")) as table:
-        assert reply(table, Topic.ROLL_NEXT, 1) == "Tú eres Marta. ¿Quién sigue?"
-        assert reply(table, Topic.ROLL_NEXT, 2) == "Tú eres el fucsia. ¿Quién sigue, o ya estamos?"
+        assert reply(table, Topic.ROLL_NEXT, 1) == "Te llamaré Marta. ¿Quién sigue?"
+        assert reply(table, Topic.ROLL_NEXT, 2) == "Te llamaré el fucsia. ¿Quién sigue, o ya estamos?"
         assert reply(table, Topic.ROLL_DONE) == "Somos dos. Empieza Marta."
 
 

@@ -80,7 +80,7 @@ def test_verdicts_only_still_asks_and_answers_and_silent_says_nothing(tmp_path):
         assert table.lines[-1] is None
 
 
-CONFESSION = "Hora de confesar. Coló un farol Ana. Cantó pareja de pitos. Y tenía siete."
+CONFESSION = "Hora de confesar. Iba de farol Ana. Cantó pareja de pitos. Y tenía siete."
 
 
 @pytest.mark.parametrize("chosen", [True, False])

@@ -100,6 +100,9 @@ def heard(text, seconds=0.6):
         ((Sentence("duel.returned"), Sentence("stake.3")), "treses", 1, True),
         ((Sentence("duel.sent", "name.ana"),), "kinito", 0.1, True),
         ((Sentence("penalty.drinks", "seat.7"),), "siete", 0.4, True),
+        ((Sentence("claim.cincos"),), "cinco", 0.3, True),
+        ((Sentence("claim.cincos"),), "cincos", 0.1, True),
+        ((Sentence("claim.cincos"),), "seises", 0.1, False),
         ((Sentence("special.ruleta"),), "ruleta", 0.1, True),
     ],
 )
