@@ -6,7 +6,7 @@ from random import Random
 import numpy as np
 import pytest
 
-from kinito.engine.actions import DoubtTurn, MakeClaim
+from kinito.engine.actions import DoubtTurn, Lift, MakeClaim, NameDrinker
 from kinito.engine.claims import Claim
 from kinito.engine.dice import RUNGS
 from kinito.engine.rule_files import rules_as_changes
@@ -98,11 +98,9 @@ def test_nobody_is_told_to_drink_what_the_page_would_not_pour(tmp_path, ana, gam
 def test_an_open_verdict_names_nobody_until_the_table_does(tmp_path):
     with Narrated(tmp_path) as table:
         table.play((3, 4), "ocho")
-        table.table.apply(DoubtTurn())
-        table.table.publish()
-        assert table.play("lift")[0] == "¡Mentira! ¿Quién bebe?"
-        table.tap("name_drinker", player=3)
-        assert table.play()[0] == "Bebe Caro."
+        table.apply(DoubtTurn())
+        assert table.apply(Lift()) == "¡Mentira! ¿Quién bebe?"
+        assert table.apply(NameDrinker(3)) == "Bebe Caro."
 
 
 @pytest.mark.parametrize(
