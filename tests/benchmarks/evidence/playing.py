@@ -63,13 +63,18 @@ class TapedPlayback(Playback):
         """With a `mouth`, the table answers the cup."""
         table = mouth and AnsweringTable(self, truth, mouth)
         account = self.play(table.on_time) if table else self.play()
-        truth = truth | {"timeline": truth["timeline"] + (table.said if table else [])}
+        if table:
+            truth = truth | {"timeline": truth["timeline"] + table.said}
         return Replayed(name, truth, account.as_json(), tuple(account.lines), tuple(self.inputs))
 
 
 @cache
 def recogniser():
     return load_recogniser(Settings().voice.model)
+
+
+def add_taping_option(parser):
+    parser.add_argument("--taped", action="store_true", help="for tuning: keep what is sensed, and play that next time")
 
 
 def play(folder, stale=False, answering=False):
@@ -82,7 +87,7 @@ def play(folder, stale=False, answering=False):
     sight = tapes.load(film, "sight", "sight", stale)
     hearing = None if answering else tapes.load(folder, "hearing", "hearing", stale)
     readings = {} if hearing else tapes.load(folder, "readings", "hearing") or {}
-    listen = recogniser if truth["numbered"] else lambda: tapes.Remembering(recogniser(), readings)
+    listen = recogniser if truth.get("numbered") else lambda: tapes.Remembering(recogniser(), readings)
     playback = TapedPlayback(recording, truth["seconds"], sight, hearing, listen)
     sitting = playback.sitting(folder.name, truth, answering and Aloud(playback, recording.sound, truth["room"]))
     for sense in playback.made:

@@ -25,8 +25,7 @@ def outcome(truth, verdicts):
     return "asked" if unsaid else "right"
 
 
-def score(kinito, recordings):
-    replayed, cost = replay(kinito, recordings)
+def tally(replayed):
     groups = defaultdict(Counter)
     for each in replayed:
         truth, verdicts = each.truth, each.answer["verdicts"]
@@ -37,4 +36,9 @@ def score(kinito, recordings):
             print(f"{result}: {each.name} {truth['room']} {truth['habit']} {truth['verdict']}, got {verdicts}")
     for group, counts in sorted(groups.items()):
         print(f"{group:8}{dict(counts)}")
-    return {name: groups[name] for name in ("all", "quiet", "talk", "bar")} | cost
+    return {name: groups[name] for name in ("all", "quiet", "talk", "bar")}
+
+
+def score(kinito, recordings):
+    replayed, cost = replay(kinito, recordings)
+    return tally(replayed) | cost
