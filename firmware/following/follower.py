@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple, Protocol
 
-from kinito.engine import events
+from kinito.engine import actions, events
 from kinito.engine.phrases import Intent
 from kinito.engine.refusals import Refused
 from kinito.engine.state import Game
@@ -159,7 +159,8 @@ class Follower:
             parts = [(*part, odds) for one, odds in self._beam if (part := one.split_at(last))]
             accounts = [(marks, odds) for marks, _, odds in parts]
             turn = self._naming.turn(accounts, scribe.latest.game, last.target, last.way is not Way.ANYBODY)
-            steps = [scribe.latest, *scribe.write([*turn, last.move])]
+            is_miscounted = scribe.latest.game.ruleta and self._naming.has_an_empty_seat
+            steps = [scribe.latest, *scribe.write([*turn, actions.SetAside() if is_miscounted else last.move])]
             if last.is_final:
                 return self._settle(parts, steps[-2].game, steps[-1], last.at, last.way)
             self._states.append(steps[-1].state)

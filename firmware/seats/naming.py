@@ -24,6 +24,12 @@ class Naming:
         self._is_counted, self._has_voices = is_counted, False
         self._seats = Seats(self._order(game), is_counted)
 
+    @property
+    def has_an_empty_seat(self) -> bool:
+        """Somebody may be being skipped, and so a ruleta cannot be counted round the table."""
+        seatings = self._seats.circuit.seatings
+        return bool(seatings.odds[seatings.absent == 0].sum() < Enough.TO_KEEP)
+
     def support(self, marks: Marks) -> float:
         """How well the voices and the order of play bear out that account of the round."""
         return float(self._seats.circuit.ways(marks).odds.sum())

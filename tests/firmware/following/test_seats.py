@@ -9,7 +9,7 @@ import pytest
 from kinito.firmware.health import Part, Status
 from kinito.firmware.inputs import Heard, Pressed
 from kinito.firmware.voice import likeness
-from kinito.vision.tracking.events import Cleared, Looked
+from kinito.vision.tracking.events import Cleared, Landed, Looked
 from support.bench import Bench
 
 LADDER = ("siete", "ocho", "nueve", "diez", "pitos", "doses", "treses")
@@ -88,6 +88,16 @@ def test_a_doubt_in_the_first_round_clears_and_its_round_is_named_afterwards(fri
     friends.bench.sense(Pressed.BIG_TAP)
     friends.bench.run(5)
     assert friends.play("CDAB", "BCD").board == "BCBD"
+
+
+@pytest.mark.parametrize(("last_round", "hit"), [("CDAB", 4), ("CAB", None)])
+def test_a_ruleta_is_not_counted_past_a_seat_that_is_being_skipped(friends, last_round, hit):
+    bench = friends.play(*KNOWN, last_round).bench
+    bench.land(2, 3)
+    bench.sense(Pressed.BIG_HOLD)
+    bench.sense(Landed((2,)), after=5)
+    played = bench.table.keeper.game.ledger.find(5)
+    assert (played.player, played.drinker, played.is_open) == (2, hit, hit is None)
 
 
 def test_a_hecklers_claim_gives_way_to_the_holders(friends):
