@@ -33,7 +33,7 @@ class Habit:
 
     # Chances, wherever a voice could show them.
     WRONG_OPENER, WRONG_FIRST_OPENER = 0.05, 0.015
-    SKIP, STILL_ABSENT = 0.012, 0.6  # a seat is passed over; and again, the next time round
+    SKIP, STILL_ABSENT = 0.01, 0.55  # a seat is passed over; and again, the next time round
     STRAY = 0.003  # the cup goes anywhere at all
     HOLDER_CRIES = 0.7  # "mentira", or the name of a special, is the holder's
     NAME_UNHEARD = 0.08  # after a kinito
@@ -50,6 +50,7 @@ class Habit:
     ONE_SLIDE = 1.2  # skids this close are one hand-over
     TAP_ECHO = 1.7  # more, after a tapped claim: its player may yet say it
     LOOK_TO_CLAIM, CORRECTION = 6.0, 5.5
+    A_THROW = 4.0  # the longest, from taking the shaker to putting it back
     CRY_LASTS = 4.0  # before the cup comes off
     CRIES_DIE_DOWN = 1.5  # at a lift, people shout what they see before anyone answers the cup
     STILL_LIFTING = 4.0  # a press, or dice that move, this soon after a lift or a show are part of it
@@ -67,9 +68,9 @@ class Hearing:
     RATTLE = 0.8  # the chance that the next throw's rattle can reach, as a claim
     # Chances that a voice sounds like that of another at the table, or of nobody; and that talk is a stranger's.
     LIKE_ANOTHER, LIKE_NOBODY, STRANGER = 0.01, 0.02, 0.3
-    SHOUT_LIKE_NOBODY = 0.3
+    SHOUT_LIKE_NOBODY = 0.2
     SAMPLES_UNLIKE = 0.03  # that a seat's first sample is not like its player
-    VOICE_TRUST = 0.7  # the power on a voice's odds, since one bad sample misleads about every later word
+    VOICE_TRUST = 0.55  # the power on a voice's odds, since one bad sample misleads about every later word
     VOICES_TELL_NOTHING = 0.03  # all evening
 
 
@@ -103,5 +104,6 @@ class Enough:
     TO_ACKNOWLEDGE = 0.7  # a claim, which can still be revised
     TO_END_A_ROUND = 0.8
     TO_NAME = 0.8
+    TO_RENAME = 0.9  # a round that has ended. Whole runs of rounds stand or fall together, and nobody is watching
     TO_JUDGE = 0.8
     TO_UNSEAT = 0.99  # a numbered seat that seems to be empty

@@ -25,6 +25,7 @@ class Lapse(Enum):
     SETTLED = auto()  # the last rest was the end of its throw, and no mere pause in it
     BARED = auto()  # the dice have lain in the open for long enough that the table may have looked
     STUDIED = auto()  # it surely has
+    KEPT_AWAY = auto()  # after a cry, the shaker has stayed off the base for longer than a throw takes
 
 
 Evidence = Rest | Lapse | Looked | Uncovered | Covered | Cleared | Skidded | Heard | Pressed

@@ -51,9 +51,11 @@ class Scene:
         return min(now, self.left or now) - self.rested
 
     def called(self, intent: Intent, now: float) -> float:
-        """The chance that this was called out as the cup came off, or since."""
-        since = (self.open_since or now) - Habit.CRY_LASTS
-        return max((chance_of(heard, intent) for ended, heard in self.calls if ended >= since), default=0.0)
+        """The chance that this was called out as the cup came off or the shaker left, or since."""
+        since = (self.left if self.went_on_the_shaker else self.open_since) or now
+        return max(
+            (chance_of(heard, intent) for ended, heard in self.calls if since - ended <= Habit.CRY_LASTS), default=0.0
+        )
 
     def nearness(self, heard: Heard) -> float:
         """The odds that something so soft was said at this table, as a move."""
@@ -67,6 +69,8 @@ class Scene:
             is_over = self.is_empty or self.pause_before(now) > Habit.SPURT
         open_for = 0.0 if self.open_since is None else now - self.open_since
         due = {Lapse.SETTLED: is_over, Lapse.BARED: open_for >= Habit.BARED, Lapse.STUDIED: open_for >= Habit.STUDIED}
+        cries = [ended for ended, heard in self.calls if chance_of(heard, Intent.LIFT) and ended > self.rested]
+        due[Lapse.KEPT_AWAY] = self.went_on_the_shaker and now - max(cries, default=now) >= Habit.A_THROW
         return next((lapse for lapse, is_due in due.items() if is_due and lapse not in self.lapsed), None)
 
     def after(self, evidence: Evidence, at: float) -> "Scene":

@@ -45,6 +45,8 @@ def options(one: Hypothesis, evidence: Evidence, at: float, scene: Scene) -> lis
             return [NOTHING, *_lift(one, at, scene, Habit.UNCOVERED), *_show(one, named, scene)]
         case Lapse.BARED | Lapse.STUDIED if not in_open_duel(game):
             return list(_in_the_open(one, evidence is Lapse.STUDIED, at, scene))
+        case Lapse.KEPT_AWAY if not game.thrown or turn.unheard:
+            return [NOTHING, *_lift(one, at, scene, scene.called(Intent.LIFT, at) * Habit.CRIED_BARED)]
         case Pressed.BOTH_TAP:
             return [Option(1, new_round(one, at, scene))]
         case Pressed() if game.thrown or not is_just_lifted or (game.standing and not game.question):
@@ -135,6 +137,8 @@ def _new_turn(one: Hypothesis, land: Land, at: float, scene: Scene, odds: float)
     """The cup has gone on: to a player who believed the claim, or to the next round."""
     game, open_for, aside = one.game, scene.open_for(at), (_set_aside(one.game, at, scene), land)
     settled = Habit.SETTLED_COVERED if scene.longest_open is None else Habit.SETTLED_FETCHED
+    if scene.went_on_the_shaker and scene.left and land.rest.known - scene.left > Habit.A_THROW:
+        settled = Habit.SETTLED_FETCHED + scene.called(Intent.LIFT, at)
     if open_for >= Habit.BARED and not (game.standing and game.standing.shown and not game.thrown):
         settled = Habit.SETTLED_STUDIED if open_for >= Habit.STUDIED else Habit.SETTLED_BARED
     # Somebody may have given up, or owned up, unheard.

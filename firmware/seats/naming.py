@@ -146,7 +146,7 @@ def _ending(game: Game, number: int) -> Ended:
 def _name(chances: Floats | None, given: int | None, game: Game) -> int | None:
     if chances is None or (given and chances[given] >= Enough.TO_KEEP):
         return given
-    return next((one.id for one in game.players if chances[one.id] >= Enough.TO_NAME), None)
+    return next((one.id for one in game.players if chances[one.id] >= Enough.TO_RENAME), None)
 
 
 def _likely(chances: Floats, game: Game) -> tuple[int, ...]:

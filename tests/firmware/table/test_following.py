@@ -171,7 +171,8 @@ SUMAS = {
     "a duellist's half-clear surrender": (f"{DUEL}; 34; look; 'me rindo 0.7", BEA),
     "a fainter one ends nothing": (f"{DUEL}; 34; look; 'me rindo 0.2; +5", {}),
     "dice that leave under a claim are judged as they were read": (f"{OCHO}; gone; +4; press", ANA),
-    "also after a cry": (f"{OCHO}; gone; +4; 'mentira; press", ANA),
+    "also on a cry, if they stay away": (f"{OCHO}; gone; +2; 'mentira; +5", ANA),
+    "but not if they are thrown": (f"{OCHO}; gone; 'mentira; +2; 44; look; 'nueve; press", CARO),
     "a shaker that is handed on, and thrown": (f"{OCHO}; gone; +4; 16; look; 'nueve; gone; +3; press", BEA),
     "a ruleta that stays hidden": ("23; look; 'ruleta; off; on; +4; 'ocho; press", ANA),
 }
