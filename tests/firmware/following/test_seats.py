@@ -69,11 +69,16 @@ def test_plain_rounds_are_named_from_the_first(friends):
 
 @pytest.mark.parametrize(
     "rounds",
-    [("ABC",), ("CDB",), ("CAB", "BCAB", "BCD"), ("C(D)AB",), ("CdAB",)],
+    [("ABC",), ("CDBC",), ("CAB", "BCAB", "BCD"), ("C(D)AB",), ("CdAB",)],
     ids=["a wrong opener", "a skipped seat", "skipped and back", "a turn missed whole", "a claim not made out"],
 )
 def test_the_table_departs_from_the_rules_unannounced(friends, rounds):
     assert "".join(friends.play(*KNOWN, *rounds).told[3:]) == "".join(turns[-1] for turns in rounds)
+
+
+def test_a_skip_just_before_the_lift_is_asked_about_and_then_cleared_up(friends):
+    friends.play(*KNOWN, "CDB", "BCD")
+    assert (friends.told[3:], friends.board[3:]) == (["?", "D"], "BD")
 
 
 def test_a_doubt_in_the_first_round_clears_and_its_round_is_named_afterwards(friends):
