@@ -68,8 +68,9 @@ def announced(folder, copies):
     """What the cup made of an evening that has been played plainly, and the lines that it said."""
     recording, truth = open_recording(folder), json.loads((folder / "truth.json").read_text(encoding="utf-8"))
     sight = tapes.load(recording.video.resolve().parent, "sight", "sight", stale=True)
-    remembering = tapes.Remembering(playing.recogniser(), tapes.load(folder, "readings", "hearing") or {})
-    playback = playing.TapedPlayback(recording, truth["seconds"], sight, None, lambda: remembering)
+    readings = tapes.load(folder, "readings", "hearing") or {}
+    listen = playing.recogniser if truth["numbered"] else lambda: tapes.Remembering(playing.recogniser(), readings)
+    playback = playing.TapedPlayback(recording, truth["seconds"], sight, None, listen)
     voices = Voices(playback.clock, LOUDER * loudest(recording.sound), copies)
     announcer = Announcer(voices, "es", playback.clock)
     playback.subscribers.append(announcer.narrator.follow)

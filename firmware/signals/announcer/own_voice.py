@@ -30,7 +30,7 @@ _USUAL_DELAY_SECONDS = 0.3
 _SHORTEST_SECONDS = 0.3  # that anything is said in
 _LINES_REMEMBERED = 12
 _OUTLASTING_SECONDS = 0.25  # what goes on so long after a line has a player in it
-_RESIDUE = 0.01  # of the sound's power: when cancelling leaves less, nobody spoke over the line
+_RESIDUE = 0.04  # of the sound's power: when cancelling leaves less, nobody spoke over the line
 _BLOCKS_REMEMBERED = 400  # about twelve seconds
 
 
@@ -109,13 +109,11 @@ class OwnVoice:
         return any(self._is_line(spoken, message.candidates[0].phrase, began, ended) for spoken in lines)
 
     def _is_line(self, spoken: _Spoken, phrase: Phrase, began: float, ended: float) -> bool:
-        under = list(spoken.under(began, ended))
-        if phrase.claim is not None:
-            return any(sounds_like(sentence, phrase) for sentence in under)
+        is_alike = any(sounds_like(sentence, phrase) for sentence in spoken.under(began, ended))
         # An answer may begin on the question's heels, so that the ear takes both for one stretch.
-        if not under or (spoken.is_outlasted(ended) and self._share_left(ended - _OUTLASTING_SECONDS, ended) > 0.5):
-            return False
-        return any(sounds_like(sentence, phrase) for sentence in under) or self._share_left(began, ended) < _RESIDUE
+        if spoken.is_outlasted(ended) and self._share_left(ended - _OUTLASTING_SECONDS, ended) > 0.5:
+            return is_alike and phrase.claim is not None
+        return is_alike or (spoken.overlap(began, ended) > 0 and self._share_left(began, ended) < _RESIDUE)
 
     def _share_left(self, began: float, ended: float) -> float:
         within = [(before, after) for at, before, after in self._energies if began <= at < ended]

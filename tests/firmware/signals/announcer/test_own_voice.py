@@ -166,6 +166,16 @@ def test_a_name_is_a_players_only_if_somebody_spoke(line, spoken_at, stretch, ta
     assert own_voice.takes(order(Intent.NAME, "Clara", stretch[1] - stretch[0]), ends + stretch[0]) is taken
 
 
+@pytest.mark.parametrize("text", ["treses", "levanto"])
+@pytest.mark.parametrize("spoken", [False, True])
+def test_what_the_cancelling_leaves_is_no_move_whatever_it_sounds_like(text, spoken):
+    room = mixed_in(quiet(6), heard_back(sound_of(DRINKS[:1], "es"), LOUD, **BAD_ROOM), SAID_AT + 0.2)
+    if spoken:
+        mixed_in(room, 2 * speech("nueve"), SAID_AT + 0.4)
+    cleaned(own_voice := expecting(DRINKS[:1]), room)
+    assert own_voice.takes(heard(text, 0.4), SAID_AT + 0.4) is not spoken
+
+
 def test_a_slow_y_subiendo_is_heard_under_the_line_that_came_too_soon():
     rest = Phrase(Intent.CLAIM, Claim("ocho", rising=True), correcting=True)
     assert not expecting((Sentence("claim.ocho"),)).takes(Heard((Candidate(rest, 0.9),), 0.6), SAID_AT + 0.1)
