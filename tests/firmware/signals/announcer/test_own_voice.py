@@ -166,7 +166,7 @@ def test_a_name_is_a_players_only_if_somebody_spoke(line, spoken_at, stretch, ta
     assert own_voice.takes(order(Intent.NAME, "Clara", stretch[1] - stretch[0]), ends + stretch[0]) is taken
 
 
-@pytest.mark.parametrize("text", ["treses", "levanto"])
+@pytest.mark.parametrize("text", ["treses", "ruleta"])
 @pytest.mark.parametrize("spoken", [False, True])
 def test_what_the_cancelling_leaves_is_no_move_whatever_it_sounds_like(text, spoken):
     room = mixed_in(quiet(6), heard_back(sound_of(DRINKS[:1], "es"), LOUD, **BAD_ROOM), SAID_AT + 0.2)
