@@ -79,6 +79,8 @@ def told_and_shown(folder, throw, faces, claims_first):
             table.sense(Looked(), after=0)
             table.say("siete")
         table.film(partial(THROWS[throw], hands=table.cup.hands, faces=faces))
+        if "same places" not in throw:  # which the camera takes for the look
+            table.sense(Looked(), after=1)
         table.say("nueve")
         told = [*table.told, table.signals.played.copy()]
         table.tap("lift")
