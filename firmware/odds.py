@@ -7,9 +7,9 @@ class Habit:
     """What tables do."""
 
     # Odds, at each turn.
-    SECOND_THROW = 0.015
+    SECOND_THROW, LATE_SECOND_THROW = 0.03, 0.005  # at once; or after time enough for a claim
     THROW_AGAIN_UNREAD = 0.15  # after dice that the camera could not read, though the table may have
-    CLAIM_COCKED = 0.1
+    CLAIM_COCKED = BLIND_CLAIM = 0.15
     SPARE_DUEL_THROW = 0.3
     BARE_PASS = 0.07  # a higher claim, with no throw and no "paso"
     SAME_AGAIN = 0.015  # such a claim is the standing one, and no echo
@@ -45,11 +45,12 @@ class Habit:
     # Seconds.
     SPURT, DUEL_SPURT = 2.5, 1.5  # the longest pause within one throw
     # Nobody is quicker than the first of each pair, and anybody may be ready by the second.
-    TIME_TO_LOOK, TIME_TO_CLAIM = (0.4, 1.0), (1.5, 3.5)  # from the start of a look: to speak; to have claimed
-    HAND_OVER, TIME_TO_PASS = (0.0, 0.8), (0.7, 1.5)  # from the end of a claim: to throw; to claim with no throw
+    TIME_TO_LOOK, TIME_TO_CLAIM = (0.4, 1.0), (2.0, 3.8)  # from the start of a look: to speak; to have claimed
+    HAND_OVER, TIME_TO_PASS = (0.1, 0.9), (0.7, 1.5)  # from the end of a claim: to throw; to claim with no throw
     ONE_SLIDE = 1.2  # skids this close are one hand-over
     TAP_ECHO = 1.7  # more, after a tapped claim: its player may yet say it
     LOOK_TO_CLAIM, CORRECTION = 6.0, 5.5
+    SECOND_THOUGHTS = 4.5  # whoever throws again mostly does so within this
     A_THROW = 4.0  # the longest, from taking the shaker to putting it back
     CRY_LASTS = 4.0  # before the cup comes off
     CRIES_DIE_DOWN = 1.5  # at a lift, people shout what they see before anyone answers the cup
@@ -61,7 +62,8 @@ class Habit:
 class Hearing:
     """What the microphone makes of it."""
 
-    SILENT = 0.02  # odds that a claim left no sound
+    SILENT, SILENT_IN_A_DIN = 0.01, 0.03  # odds that a claim left no sound
+    DIN = 15.0  # dB: claims stand out less than this from the room
     GARBLED = 0.04  # that a stretch of talk was the claim
     DOUBT_POWER = 3  # talk seldom sounds even half like a move, so the recogniser's doubt is raised to this power
     SOFTLY, FADES, FAINTEST = 3.0, 2.5, 0.02  # a move is less likely from 3 dB below the players, by e for each 2.5 dB
@@ -71,7 +73,7 @@ class Hearing:
     SHOUT_LIKE_NOBODY = 0.2
     SAMPLES_UNLIKE = 0.03  # that a seat's first sample is not like its player
     VOICE_TRUST = 0.55  # the power on a voice's odds, since one bad sample misleads about every later word
-    VOICES_TELL_NOTHING = 0.03  # all evening
+    VOICES_TELL_NOTHING = 0.3  # odds, for a whole evening: one person calls every claim, or anybody calls any
 
 
 @dataclass(frozen=True)
@@ -91,7 +93,7 @@ class Sensing:
 
 BELOW = Sensing(look_missed=0.25, throw_missed=0.0, throw_like_a_look=0.1, throw_like_a_fetch=0.6)
 ABOVE_A_TRAY = Sensing(look_missed=1.0, throw_missed=0.0, settles=1.6, settles_covered=1.6)
-ABOVE_A_CUP = Sensing(look_missed=1.0, throw_missed=0.06, look_like_a_throw=0.005, pass_like_a_throw=0.05)
+ABOVE_A_CUP = Sensing(look_missed=1.0, throw_missed=0.06, look_like_a_throw=0.002, pass_like_a_throw=0.015)
 ABOVE_UNSEEN_SHAKES = Sensing(look_missed=1.0, throw_missed=1.0)
 LEAST_LOOK_MISSED = 0.03
 

@@ -72,6 +72,7 @@ class Follower:
         try:
             self._act()
         except Refused:
+            self._drop_the_blind()
             self._rebase(self._scribe.latest.game, keeps_plans=False)
             if not isinstance(evidence, Lapse):
                 raise
@@ -91,6 +92,7 @@ class Follower:
             self._begin([], game)
             self.scene = replace(self.scene, lapsed=frozenset(Lapse), calls=())
         elif is_a_move:
+            self._beam = [pair for pair in self._beam if not pair[0].turn.unheard]
             self._rebase(before, keeps_plans=False)
             after = Hypothesis(game, turn=Turn(since=at + Habit.TAP_ECHO * bool(marks)))
             self._settle([(one.marks, after, odds) for one, odds in self._beam], before, played, at)
@@ -140,12 +142,16 @@ class Follower:
         state = self._scribe.latest.state
         while (chosen := decide(self._beliefs(), self._written)).deeds != self._written.deeds:
             self._write(chosen)
-        self._beam = [pair for pair in self._beam if not any(deed.is_blind for deed in pair[0].deeds)]
+        self._drop_the_blind()
         if not self._beam:
             self._begin([], self._written.game)
         self._naming.keep_only([one.marks for one, _ in self._beam])
         if state != self._scribe.latest.state:
             self.name()
+
+    def _drop_the_blind(self) -> None:
+        """A reveal that was not written did not happen, as far as the cup can follow."""
+        self._beam = [pair for pair in self._beam if not any(deed.is_blind for deed in pair[0].deeds)]
 
     def _write(self, chosen: Hypothesis) -> None:
         scribe, old, kept = self._scribe, self._written.deeds, 0
@@ -192,7 +198,7 @@ class Follower:
             count = len(written.deeds)
             if keeps_plans and one.deeds[:count] == written.deeds and one.deeds[count:]:
                 beam.append((replace(one, deeds=one.deeds[count:]), its_odds))
-            elif one.game.thrown == game.thrown and (keeps_plans or not one.turn.unheard):
+            elif one.game.thrown == game.thrown:
                 beam.append((replace(one, game=game, deeds=()), its_odds))
         self._begin(beam, game)
 

@@ -48,7 +48,8 @@ def options(one: Hypothesis, heard: Heard, at: float, scene: Scene) -> Iterator[
     yield Option(talk * holders, spoke)
     if owes_a_claim(one) and not scene.is_empty:
         unknown = max(0.0, 1 - sum(each.probability for each in heard.candidates))
-        yield unheard(one, near * unknown * Hearing.GARBLED * readiness(one, at, scene, is_speaking=True), *spoke)
+        odds, steps, turn = unheard(one, readiness(one, at, scene, is_speaking=True), *spoke)
+        yield Option(odds * near * unknown * Hearing.GARBLED, steps, {"since": at + heard.seconds, **(turn or {})})
 
 
 def call_for(phrase: Phrase, game: Game, heard: Heard) -> Call | None:
@@ -104,7 +105,8 @@ def _claim(one: Hypothesis, phrase: Phrase, call: Call, at: float, scene: Scene)
         if turn.held and claim.is_kinito:
             yield Option(1 / Habit.IDLE_LOOK, (Land(turn.held),))
     elif owes_a_claim(one):
-        odds = readiness(one, at, scene, is_speaking=True) * natural
+        unlooked = max(scene.look_missed, Habit.BLIND_CLAIM)
+        odds = readiness(one, at, replace(scene, look_missed=unlooked), is_speaking=True) * natural
         if phrase.correcting and at - turn.slipped <= Habit.CORRECTION:
             odds *= Habit.CORRECTED
         is_shown = claim.is_kinito and game.rules.open_kinito

@@ -24,7 +24,7 @@ class Scene:
     looked: float = NEVER  # the first time, by a peek or with the cup off
     peeked: float = NEVER
     skidded: float = NEVER
-    was_fetched: bool = False  # before that peek, the dice had left the window
+    was_fetched: bool = False  # before a peek, the dice had left the window
     left: float | None = None  # when the cup first came off, or the dice first went
     is_empty: bool = False
     open_since: float | None = None
@@ -42,6 +42,11 @@ class Scene:
     def went_on_the_shaker(self) -> bool:
         return self.left is not None and self.longest_open is None
 
+    @property
+    def came_back(self) -> bool:
+        """The dice have left, and are covered again where they lay: a peek, or a throw that looked like one."""
+        return self.was_fetched and self.left is None
+
     def open_for(self, now: float) -> float:
         """The longest that the dice have lain in the open."""
         return max(self.longest_open or 0.0, 0.0 if self.open_since is None else now - self.open_since)
@@ -50,12 +55,21 @@ class Scene:
         """How long the dice were left alone."""
         return min(now, self.left or now) - self.rested
 
+    def time_to_claim(self, now: float) -> float:
+        """The seconds that the thrower had, with the dice at rest and looked at."""
+        return min(now, self.left or now) - max(self.rested, self.looked)
+
     def called(self, intent: Intent, now: float) -> float:
         """The chance that this was called out as the cup came off or the shaker left, or since."""
         since = (self.left if self.went_on_the_shaker else self.open_since) or now
         return max(
             (chance_of(heard, intent) for ended, heard in self.calls if since - ended <= Habit.CRY_LASTS), default=0.0
         )
+
+    @property
+    def silent(self) -> float:
+        """The odds of a claim that left no sound."""
+        return Hearing.SILENT_IN_A_DIN if self.loudness < Hearing.DIN else Hearing.SILENT
 
     def nearness(self, heard: Heard) -> float:
         """The odds that something so soft was said at this table, as a move."""
@@ -93,7 +107,7 @@ class Scene:
                 scene = replace(self._hidden(at), is_covered=True, left=None, is_empty=False)
                 looked = self.looked if self.looked > NEVER else self.open_since or at
                 if isinstance(evidence, Looked):
-                    return replace(scene, looked=looked, peeked=at, was_fetched=self.is_empty)
+                    return replace(scene, looked=looked, peeked=at, was_fetched=self.was_fetched or self.is_empty)
                 return scene if self.open_since is None else replace(scene, looked=looked)
         return self
 

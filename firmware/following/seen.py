@@ -11,7 +11,7 @@ from kinito.firmware.following.evidence import Evidence, Land, Lapse, Rest
 from kinito.firmware.following.hypothesis import Call, Hypothesis, Option, is_frozen
 from kinito.firmware.following.scene import NEVER, Scene
 from kinito.firmware.inputs import Pressed
-from kinito.firmware.odds import Habit, Hearing
+from kinito.firmware.odds import Habit
 from kinito.firmware.seats.marks import Mark, Passed, Way
 from kinito.vision import Doubt
 from kinito.vision.tracking.events import Looked, Skidded, Uncovered
@@ -31,14 +31,14 @@ def options(one: Hypothesis, evidence: Evidence, at: float, scene: Scene) -> lis
         case Skidded() if at - scene.skidded < Habit.ONE_SLIDE:
             pass
         case Skidded() if owes_a_claim(one):
-            silent = unheard(one, scene.hears * Hearing.SILENT * readiness(one, at, scene))
+            silent = unheard(one, scene.hears * scene.silent * readiness(one, at, scene))
             return [Option(scene.sensing.knock), silent._replace(turn={**(silent.turn or {}), "handed": True})]
         case Skidded():
             return [Option(scene.sensing.knock if turn.handed or game.is_between_rounds else 1, turn={"handed": True})]
         case Lapse.SETTLED | Uncovered() if turn.held and in_open_duel(game):
             # Nobody peeks at dice that everybody may see: those may be the next round's first throw.
             return [NOTHING if evidence is Lapse.SETTLED and scene.peeked > NEVER else Option(1, (Land(turn.held),))]
-        case Uncovered() if scene.hides_dice and in_open_duel(game):
+        case Uncovered() if in_open_duel(game) and (scene.hides_dice or (game.thrown and scene.came_back)):
             return [NOTHING if is_just_lifted else Option(1, (actions.Throw(),))]
         case Uncovered() if scene.hides_dice:
             named = Habit.UNCOVERED * scene.called(Intent.SPECIAL, at)
@@ -78,7 +78,7 @@ def readiness(one: Hypothesis, at: float, scene: Scene, is_speaking: bool = Fals
         odds *= Habit.CLAIM_COCKED
     if is_speaking:
         return odds * (1 if scene.was_fetched else ramp(at - scene.looked, Habit.TIME_TO_LOOK))
-    return odds * ramp(min(at, scene.left or at) - max(scene.rested, scene.looked), Habit.TIME_TO_CLAIM)
+    return odds * ramp(scene.time_to_claim(at), Habit.TIME_TO_CLAIM)
 
 
 def unheard(one: Hypothesis, odds: float, *spoke: Mark) -> Option:
@@ -119,13 +119,14 @@ def _rest(one: Hypothesis, rest: Rest, at: float, scene: Scene) -> Iterator[Opti
         is_spurt = scene.looked == NEVER and scene.pause_before(at) <= spurt and not (rest.kept and game.duel)
         yield from _new_turn(one, land, at, scene, Habit.HURRY if rest.kept or is_spurt else 1)
         if owes_a_claim(one):
-            yield Option(1, (Land(rest, continues=True),)) if is_spurt else _thrown_again(game, rest)
+            yield Option(1, (Land(rest, continues=True),)) if is_spurt else _thrown_again(game, rest, at, scene)
 
 
-def _thrown_again(game: Game, rest: Rest) -> Option:
+def _thrown_again(game: Game, rest: Rest, at: float, scene: Scene) -> Option:
     doubt, spent = game.cup and game.cup.doubt, game.duel.throws - game.rules.duel_throws if game.duel else None
     if spent is None:
-        odds = 1 if doubt in _SEEN_BY_ALL else Habit.THROW_AGAIN_UNREAD if doubt else Habit.SECOND_THROW
+        again = Habit.LATE_SECOND_THROW if scene.time_to_claim(at) > Habit.SECOND_THOUGHTS else Habit.SECOND_THROW
+        odds = 1 if doubt in _SEEN_BY_ALL else Habit.THROW_AGAIN_UNREAD if doubt else again
         return Option(odds, (Land(rest),))
     if rest.dice is None:  # unseen, any of its throws may have been a free pair, so only the duellist can lose it
         return Option(1, (Land(rest, continues=spent >= -1),))
@@ -146,10 +147,11 @@ def _new_turn(one: Hypothesis, land: Land, at: float, scene: Scene, odds: float)
     if one.turn.called:
         yield Option(odds * max(settled, given_up), (Passed(one.turn.called.way or Way.NEXT, is_claim=False), *aside))
         return
-    claimed = Option(ramp(at - one.turn.since, Habit.HAND_OVER))
+    claimed, timely = NOTHING, ramp(min(at, scene.left or at) - one.turn.since, Habit.HAND_OVER)
     if owes_a_claim(one):
-        claimed = unheard(one, scene.hears * Hearing.SILENT * readiness(one, at, scene))
-    yield Option(odds * claimed.odds, (*claimed.steps, Land(land.rest, after_unheard=game.thrown and not game.duel)))
+        claimed = unheard(one, scene.hears * scene.silent * readiness(one, at, scene))
+    believed = Land(land.rest, after_unheard=game.thrown and not game.duel)
+    yield Option(odds * claimed.odds * timely, (*claimed.steps, believed))
     yield Option(odds * claimed.odds * settled, (*claimed.steps[: not game.duel], *aside))
     if game.duel or (game.standing and owes_a_claim(one)):
         yield Option(odds * given_up * (1 if game.duel else readiness(one, at, scene)), (actions.SetAside(), land))
@@ -175,7 +177,7 @@ def _lift(one: Hypothesis, at: float, scene: Scene, odds: float) -> Iterator[Opt
     elif turn.unheard:
         yield Option(odds, (actions.AskClaim(),))
     elif owes_a_claim(one):
-        yield Option(odds * Hearing.SILENT * readiness(one, at, scene), (Passed(Way.NEXT), actions.AskClaim()))
+        yield Option(odds * scene.silent * readiness(one, at, scene), (Passed(Way.NEXT), actions.AskClaim()))
     elif game.standing and not game.standing.shown and not game.thrown:
         yield Option(odds, (actions.Lift(),))
 

@@ -116,8 +116,10 @@ class Circuit:
         """For each seating and player, the odds that they said it against its being mere talk."""
         if spoke not in self._voices:
             seatings, like = self.seatings, self.seatings.voices.like_each(spoke)
-            like[seatings.deaf] = (1 + seatings.voices.like_all(spoke)) / 2
             usual = (like * self._anybody).sum(axis=1, keepdims=True)
+            like[seatings.deaf] = usual[seatings.deaf] = (
+                1 + seatings.voices.like_all(spoke) + usual[seatings.deaf]
+            ) / 3
             nobody = Hearing.LIKE_NOBODY if spoke.is_flat else Hearing.SHOUT_LIKE_NOBODY
             odds = (1 - Hearing.LIKE_ANOTHER - nobody) * like + Hearing.LIKE_ANOTHER * usual + nobody
             as_talk = (1 - Hearing.STRANGER) * (seatings.odds * usual[:, 0]).sum() + Hearing.STRANGER

@@ -88,6 +88,7 @@ OCHO = "15; look; 'ocho"  # Ana's, and a lie
 DUEL = "15; look; 'kinito"
 
 SUMAS = {
+    "a clear claim needs no look": (f"{OCHO}; gone; 44; +3; 'nueve; +2; 15; look; 'diez; press", CARO),
     "a look is no throw": ("15; look; gone; look; 'ocho; press", ANA),
     "a faint claim is enough when a lift closes the turn": ("15; look; 'ocho 0.5; press", ANA),
     "and when a throw does": ("44; look; 'ocho 0.4; +2; 15; look; 'nueve; press", BEA),
@@ -105,7 +106,7 @@ SUMAS = {
     "a cocked throw is thrown again": ("cocked; look; talk; 15; look; 'ocho; press", ANA),
     "whatever the room seems to say": ("cocked; look; 'ocho 0.2; +2; 15; look; 'ocho; press", ANA),
     "and so is one that nobody spoke of": ("44; look; 15; look; 'ocho; press", ANA),
-    "unless there was time to miss a claim": ("44; look; +6; 15; look; 'ocho; press", "who drank?"),
+    "unless there was time to miss a claim": ("44; look; +6; 15; look; 'ocho; press", BEA),
     "a correction": ("44; look; 'seises; 'no, nueve; press", BEA),
     "but not one after the next throw": (f"{OCHO}; 15; look; 'no, nueve; press", BEA),
     "a pass in so many words": (f"{OCHO}; +2; 'paso, nueve; press", BEA),
@@ -121,7 +122,7 @@ SUMAS = {
     "and whose claim was faint": ("look; 'ocho 0.7; +2; 15; look; 'nueve; press", BEA),
     "a claim with no throw and no look is talk": ("'ocho; +2; 15; look; 'nueve; press", ANA),
     "a claim as the shaker is put back": ("gone; 'ocho; +0.3; 15; +2; press", ANA),
-    "but a faint one may be the rattle": ("gone; 'ocho 0.15; +0.3; 44; +3; 15; look; 'nueve; press", "who drank?"),
+    "but a faint one may be the rattle": ("gone; 'ocho 0.15; +0.3; 44; +3; 15; look; 'nueve; press", ANA),
     "a cry and the cup off": (f"{OCHO}; 'mentira; off; +2", ANA),
     "in either order": (f"{OCHO}; off; 'mentira; +2", ANA),
     "a faint cry needs longer": (f"{OCHO}; 'mentira 0.2; off; +3", ANA),
@@ -198,6 +199,7 @@ DECENAS = {
     ),
     "a throw that is fetched unshown keeps its own faces": (f"{OPEN_DUEL}; 12; gone; 34; off; x2", {"Ana": 2}),
     "a kinito that is peeked at and called": (f"{OPEN_DUEL}; 12; look; 'contrakinito; x2", {"Ana": 2}),
+    "one that passed for a peek counts once it is shown": (f"{OPEN_DUEL}; 34; off; +2; gone; look; off", "which dice?"),
     "an open duel waits for the last spurt": ("12; 'kinito para Bea; +5; 12; 34; +3; 35; +3; 36; +3", BEA),
 }
 
