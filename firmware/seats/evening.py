@@ -26,7 +26,7 @@ from kinito.firmware.seats.ways import (
     likeliest,
 )
 
-WIDTH = 600
+WIDTH = 1500
 REMEMBERED = 30  # rounds whose names can still change
 _ACCOUNTS = 8  # of a round
 
