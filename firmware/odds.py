@@ -12,6 +12,7 @@ class Habit:
     CLAIM_COCKED = BLIND_CLAIM = 0.15
     SPARE_DUEL_THROW = 0.3
     BARE_PASS = 0.07  # a higher claim, with no throw and no "paso"
+    TOO_LOW = 0.003  # a claim that the rules refuse is let through, or the one before was misheard
     SAME_AGAIN = 0.015  # such a claim is the standing one, and no echo
     HURRY = 0.03  # the next player moves before the cup could have reached them
     IDLE_LOOK = 0.1  # a first look, when no claim is due

@@ -10,6 +10,7 @@ from kinito.engine.phrases import SPEAKER, Intent, Phrase
 from kinito.engine.rules import DuelGoes, Passing
 from kinito.engine.seating import find_player
 from kinito.engine.state import Asking, Game
+from kinito.engine.transitions import allows
 from kinito.firmware.following.evidence import Land, Move
 from kinito.firmware.following.hypothesis import Call, Hypothesis, Option, is_frozen
 from kinito.firmware.following.scene import NEVER, Scene, chance_of
@@ -47,9 +48,10 @@ def options(one: Hypothesis, heard: Heard, at: float, scene: Scene) -> Iterator[
     yield Option(talk * (1 - holders))
     yield Option(talk * holders, spoke)
     if owes_a_claim(one) and not scene.is_empty:
-        unknown = max(0.0, 1 - sum(each.probability for each in heard.candidates))
+        lost = max(0.0, 1 - sum(each.probability for each in heard.candidates)) * Hearing.GARBLED
+        lost += sum(each.probability * _as_unheard(each.phrase, game, heard) for each in moves)
         odds, steps, turn = unheard(one, readiness(one, at, scene, is_speaking=True), *spoke)
-        yield Option(odds * near * unknown * Hearing.GARBLED, steps, {"since": at + heard.seconds, **(turn or {})})
+        yield Option(odds * near * lost, steps, {"since": at + heard.seconds, **(turn or {})})
 
 
 def call_for(phrase: Phrase, game: Game, heard: Heard) -> Call | None:
@@ -87,6 +89,13 @@ def _as_talk(one: Hypothesis, phrase: Phrase, call: Call | None, scene: Scene) -
         return Habit.HECKLE * (Habit.INTERRUPTION**2 if phrase.target else 1)
     hush = 2 if one.turn.called else owes_a_claim(one) and scene.looked > NEVER
     return Habit.HECKLE * Habit.INTERRUPTION**hush
+
+
+def _as_unheard(phrase: Phrase, game: Game, heard: Heard) -> float:
+    """The odds that it moves the turn although the cup cannot write it down."""
+    if (call := call_for(phrase, game, heard)) is None:
+        return phrase.relative is not None and not game.duel  # to a claim that itself went unheard
+    return 0 if game.duel or allows(game, actions.MakeClaim(call.action.claim)) else Habit.TOO_LOW
 
 
 def _claim(one: Hypothesis, phrase: Phrase, call: Call, at: float, scene: Scene) -> Iterator[Option]:

@@ -6,6 +6,7 @@ import pytest
 
 from kinito.engine.phrases import Intent, Phrase, parse_phrase
 from kinito.engine.scripts.playing import play_script
+from kinito.engine.talk.typed import understand
 from kinito.firmware.health import Part, Status
 from kinito.firmware.inputs import Candidate, Counted, Heard, Pressed
 from kinito.firmware.settings import CameraSettings, Settings
@@ -51,7 +52,7 @@ def _input(part, bench):
     if part[0] == "'":
         text, _, chance = part[1:].partition(" 0.")
         said = text.removeprefix("no, ")
-        phrase = Phrase(CRIES[text]) if text in CRIES else parse_phrase(said, bench.table.keeper.game.rules)
+        phrase = Phrase(CRIES[text]) if text in CRIES else _phrase(said, bench.table.keeper.game.rules)
         return Heard((Candidate(replace(phrase, correcting=said != text), float(f"0.{chance or 98}")),), 0.5)
     if part[0] == "x":
         return Counted(int(part[1:]))
@@ -59,6 +60,10 @@ def _input(part, bench):
         thrown, _, kept = part.partition("k")
         return Landed(tuple(map(int, thrown)), int(kept) if kept else None)
     return THINGS[part]
+
+
+def _phrase(text, rules):
+    return parse_phrase(text, rules) or understand(text, rules)
 
 
 def outcome(bench):
@@ -89,6 +94,12 @@ DUEL = "15; look; 'kinito"
 
 SUMAS = {
     "a clear claim needs no look": (f"{OCHO}; gone; 44; +3; 'nueve; +2; 15; look; 'diez; press", CARO),
+    "a relative claim": (f"{OCHO}; +2; 16; look; 'uno más; +2; 45; look; 'lo mismo; press", {"Dani": 1}),
+    "goes unheard if the one before did": (
+        "44; look; +6; 16; look; 'lo mismo; +2; 15; look; 'nueve; press",
+        CARO,
+    ),
+    "owning up": (f"{OCHO}; +2; 16; look; 'no llego", BEA),
     "a look is no throw": ("15; look; gone; look; 'ocho; press", ANA),
     "a faint claim is enough when a lift closes the turn": ("15; look; 'ocho 0.5; press", ANA),
     "and when a throw does": ("44; look; 'ocho 0.4; +2; 15; look; 'nueve; press", BEA),
