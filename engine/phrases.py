@@ -119,8 +119,15 @@ _NICKNAMES = {
     "diez": ("diecito", "diececito", "diecillo", "diececillo", "diezazo", "diecete", "diezuco"),
     "once": ("oncecito",),
     "doses": tuple(
-        f"{two}{ducks}" for two in ("", "dos ", "los ", "par de ", "pareja de ") for ducks in ("patos", "patitos")
+        f"{two}{ducks}"
+        for two in ("", "dos ", "los ", "unos ", "par de ", "pareja de ")
+        for ducks in ("patos", "patitos")
     ),
+    "pitos": ("pititos", "unos pititos"),
+    "treses": ("tresecitos", "unos tresecitos"),
+    "cuatros": ("cuatritos", "unos cuatritos"),
+    "cincos": ("cinquitos", "unos cinquitos"),
+    "seises": ("seisecitos", "unos seisecitos"),
     KINITO: (
         "quinito",
         "kinitazo",

@@ -39,12 +39,20 @@ Pattern = tuple[Term | Either, ...]
 # Between words, the model often drops a word of one vowel, or hears a long "a" as two.
 _SWALLOWED = 0.3
 _STRAY = Term("a", odds=0.3)
+# Weak sounds that it takes for others, where no other word comes of it: "pebo", "deshar", "marcado".
+_SLIPS, _SLIPPED = (("^beb", "peb"), ("z$", "r"), ("(?<=ado)r$", "")), 0.2
 
 
 def literal(text: str, tags: Tags = (), odds: float = 1) -> Pattern:
     """Words that are no pattern, such as a player's name. They share the odds by their lengths."""
     sounds = [*filter(None, map(sound_of, text.split()))]
     return *(Term(word, (), odds ** (len(word) / len("".join(sounds)))) for word in sounds), Term(tags=tags)
+
+
+def _word(text: str, odds_a_sound: float) -> Term | Either:
+    term = Term(sound_of(text), (), odds_a_sound ** len(sound_of(text)))
+    slips = sorted({re.sub(said, heard, text) for said, heard in _SLIPS} - {text})
+    return Either(((term,), *((Term(sound_of(slip), (), term.odds * _SLIPPED),) for slip in slips))) if slips else term
 
 
 def compiled(text: str, parts: Mapping[str, Either], odds_a_sound: float) -> Either:
@@ -62,8 +70,8 @@ def compiled(text: str, parts: Mapping[str, Either], odds_a_sound: float) -> Eit
                 ways[-1].append(Term(tags=((name, value),)))
             elif token.startswith("<") and token[1:-1] in parts:
                 ways[-1].append(parts[token[1:-1]])
-            elif sounds := sound_of(token) * token.isalpha():
-                ways[-1].append(Term(sounds, (), odds_a_sound ** len(sounds)))
+            elif sound_of(token) and token.isalpha():
+                ways[-1].append(_word(token, odds_a_sound))
             else:
                 raise ValueError(f'"{text}" has {token or "its end"} out of place')
         return Either(tuple(map(tuple, ways)))

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby
+from itertools import dropwhile, groupby
 
 from kinito.engine.phrases import NOBODY, SPEAKER, UNKNOWN_NAME, Intent, Phrase
 from kinito.engine.rules import RuleSet
@@ -12,7 +12,7 @@ from kinito.engine.talk.names import ways_to_call
 from kinito.engine.talk.sayings import grammar_of, meaning_of
 from kinito.engine.talk.spelling import sound_of
 from kinito.engine.talk.transcript import FULL_STOP, MARKS, HeardWord, Spotted, Transcript
-from kinito.engine.talk.wording import A_NAME, AGAIN, SayingKind, Setting, as_judged
+from kinito.engine.talk.wording import A_NAME, AGAIN, SayingKind, Setting, as_judged, is_left_hanging, opener_like
 
 _DOUBTFUL = 0.6  # the most for a saying that is tagged so
 # Names are spelled in many ways, so a seated player wins with this little of what follows "kinito para".
@@ -21,6 +21,7 @@ _NAME_ENOUGH = 0.03
 _NAME_DOUBT = 0.75
 _SAID = 0.3
 _GIST, _WELL_HEARD = 0.85, 0.5  # the most for words that fit no saying, if each of them is this likely
+_SPELLED_RIGHT = 0.9  # a word that is less likely may be a filler with one sound wrong
 _BESIDE = 0.95  # that a name beside a kinito is its target
 _ANOTHER_BREATH = 0.5  # seconds of silence after which a word no longer leads into the next
 _SAME_WORD = 0.08  # seconds by which neighbouring words may seem to overlap
@@ -168,15 +169,22 @@ class Vocabulary:
         before, rest = [*earlier, *transcript.words[: spot.place]], transcript.words[spot.place :]
         within = [n for n, word in enumerate(rest) if word.text not in MARKS and word.start + word.end < 2 * spot.end]
         after = rest[within[-1] + 1 :] if within else rest
-        if before and before[-1].text not in MARKS and spot.start - before[-1].end > _ANOTHER_BREATH:
-            before.append(HeardWord(FULL_STOP, spot.start, spot.start))
+        unmarked = [*dropwhile(lambda word: word.text in MARKS, before[::-1])][::-1]
+        if unmarked and spot.start - unmarked[-1].end > _ANOTHER_BREATH:
+            before += [HeardWord(FULL_STOP, spot.start, spot.start)] * (before == unmarked)
+        elif is_left_hanging(" ".join(as_judged(word.text) for word in unmarked[-3:])):
+            before = unmarked
         repeats = [other.spot for other in clear if other.phrase == said.phrase and said.kind.is_everyday]
 
         def judged(word: HeardWord) -> str:
             is_repeat = any(other.start <= (word.start + word.end) / 2 <= other.end for other in repeats)
             return AGAIN if is_repeat and word.text not in MARKS else self._judged(word)
 
-        return Setting([*map(judged, before)], [*map(judged, after)], spot.pause)
+        leading = [*map(judged, before)]
+        opens = [word.text == FULL_STOP for word in before[-2:-1]] != [False]
+        if leading and opens and leading[-1] != A_NAME and before[-1].chance < _SPELLED_RIGHT:
+            leading[-1] = opener_like(before[-1].text) or leading[-1]  # "coder no llego"
+        return Setting(leading, [*map(judged, after)], spot.pause)
 
 
 def _is_a_player(phrase: Phrase) -> bool:

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from itertools import takewhile
 
+from kinito.engine.talk.spelling import sound_of
 from kinito.engine.talk.transcript import COMMA, FULL_STOP, MARKS
 from kinito.engine.text import fold
 
@@ -60,7 +61,7 @@ _ASIDES = anywhere(rf"""
     simplemente error ey buenas atencion atent[oa]s? cuidado escucha oid mirad quiet[oa]s? porfa porfi vaya
     okey total cari(?:no)? bonit[oa] compa(?:ner[oa])? prim[oa] herman[oa] nen[ea] figura fiera artista rey reina
     pringa(?:o|d[oa]) mamona? gilipollas me_cago_en_(?:la_|todo|dios)?\w* me_(?:parece|da)_que creo_que
-    me_he_equivocado te_has_(?:equivocado|colado|liado) lo_siento a_ver(?:_que_haces)? que_va o_sea otra_vez
+    me_he_equivocado te_has_(?:equivocado|colado|liado) lo_siento haber a_ver(?:_que_haces)? que_va o_sea otra_vez
     de_nuevo de_verdad en_serio por_fin por_favor madre_mia que_(?:mala_)?suerte para_ti por_supuesto esta_vez
     del_todo un_momento te_lo_juro por_cierto ni_de_cona que_conste en_realidad a[hy]? [eou]h+ e+m* m+ uy uf+
     bu[af]h? bah h?ala ea ojo oye oiga eh mira anda venga va vamos vale bueno pues nada dale toma hale claro si no
@@ -70,6 +71,7 @@ _ASIDES = anywhere(rf"""
     list[oa] cabron(?:a|es|azo)? capull[oa] campeona? crack gente senor(?:es|as?)? arbitro maquina cubilete
     {AGAIN}""")
 _VOCATIVES = anywhere(A_NAME)
+_OPENERS = "joder oye venga bueno pues hostia mierda vale mira nada perdona hombre vaya entonces"
 
 # Whatever follows these in the same breath is advice, a report, a wish or a question.
 _NOT_NOW = r"""
@@ -108,13 +110,14 @@ _IS_SPOKEN_OF = _opening(r"""
 _FOR_THE_WAITER = anywhere(r"""
     camarer[oa] jef[ea] ponnos ponme pon(?:es|nos)_un[ao]s? trae\w* cobra\w* canas? cervezas? birras? cubatas?
     cuando_puedas""")
+_LEFT_HANGING = _ending(r"un necesitas (?:como|si|cuando)_(?:[mtl]e_)?(?:sa[cq]|salga|dig|mand|cant)\w*")
 _UNFINISHED = _ending("^nada ^no que y pero a es")
 # What may follow a move in the same breath: why, or how.
 _A_REASON = _opening(r"""
     porque con_intereses se_(?:le|ha) que_(?:ha|has|se|no|l[oae]|me|te|es|esta|ya|para)
     por_(?:\w+[aei]r|no|mentiros[oa]|list[oa]) como_una?""")
 _A_CLAUSE = _opening("que mas capaz pronto temprano tarde a de por")
-_DENIED = _ending("no no_es no_era ni tampoco")
+_DENIED = _ending("(?<!no_)no no_es no_era ni tampoco")
 _A_NOUN = _ending("me se parece parecia de la las el una? menuda")
 _THE_GAME = _ending("el al del de con sin ese tu que_es que_es_un que_son")
 _SENDING = anywhere("mando paso devuelvo toma va tienes tengo doy comete tuyo se_lo_(?:lleva|come)")
@@ -191,6 +194,21 @@ def _up_to(words: Sequence[str], *marks: str) -> list[str]:
 
 def says_something(words: str) -> bool:
     return bool(_ASIDES.sub("", _VOCATIVES.sub("", words)).strip(f" {COMMA}"))
+
+
+def opener_like(word: str) -> str | None:
+    """The filler from which this differs by one sound at most."""
+
+    def blurred(text: str) -> set[str]:
+        sounds = sound_of(text)
+        return {f"{sounds[:at]}?{sounds[at + lost :]}" for at in range(len(sounds) + 1) for lost in (0, 1)}
+
+    return next((opener for opener in _OPENERS.split() if blurred(word) & blurred(opener)), None)
+
+
+def is_left_hanging(words: str) -> bool:
+    """Then a mark after them is only a hesitation."""
+    return bool(_LEFT_HANGING.search(words))
 
 
 def is_here_and_now(words: str) -> bool:

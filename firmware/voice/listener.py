@@ -19,6 +19,7 @@ from kinito.firmware.voice.windows import SoundWindow, WindowCutter, WindowEnd
 SURE = 0.8
 LIKELY = 0.45
 _CLEAR = 0.9  # anything weaker is read a second time
+_TALK_FROM_CLOSER = 0.5  # what is left of a move that a closer look finds to be talk
 
 # All in seconds.
 _LEAD = 0.4  # read before an onset: noise hides weak consonants
@@ -168,11 +169,11 @@ class Listener:
         if self._vocabulary is None or max(sum(look.values()) for look in looks) < WORTH_TELLING:
             return
         closer = self._vocabulary.finds(self._read(window, first, last))
-        # It lacks the words around, which may have shown the find to be talk.
-        is_move = min(1, sum(find.chances.values()) / find.spoken) if find.spoken > LIKELY else 1
         again = max(filter(find.overlaps, closer), key=lambda other: other.spoken, default=None)
-        look = {phrase: chance * is_move for phrase, chance in again.chances.items()} if again else {}
-        pending.looks = [*looks, look]
+        # Either may have missed the words that show it to be talk: a short window lacks them, a long one skips some.
+        look = _scaled(again.chances, _as_a_move(find)) if again else {}
+        doubt = max(_TALK_FROM_CLOSER, _as_a_move(again)) if again else 1
+        pending.looks = [*(_scaled(earlier, doubt) for earlier in looks), look]
 
     def _weigh(self, finds: list[Find], window: SoundWindow, start: float, reading: Transcript) -> list[Speech]:
         said, waiting, self._pending = list[Speech](), self._pending, []
@@ -257,11 +258,19 @@ class Listener:
             if chance >= SURE and not self._pending and (window.onset or window.end) > ended + _LONGEST_PAUSE:
                 break
             for speech in self.take(window, context):
-                for phrase, probability in [one for one in speech.chances if one[0].claim and not one[0].returning][:1]:
+                for phrase, probability in _claim_in(speech):
                     corrects = phrase.correcting and probability >= LIKELY and speech.began < ended + _CORRECTION
                     if phrase.claim in allowed and (corrects or (chance < SURE and probability > chance)):
                         best, chance, ended = phrase, probability, speech.began + speech.seconds
         return None if best is None or best.target == UNKNOWN_NAME else best
+
+
+def _claim_in(speech: Speech) -> Iterator[tuple[Phrase, float]]:
+    """The likeliest, if any. Unless it is sure, only its lead counts: a close second is too often the right one."""
+    claims = [(phrase, chance) for phrase, chance in speech.chances if phrase.claim and not phrase.returning]
+    for best, chance in claims[:1]:
+        second = next((other for phrase, other in claims if phrase.claim != best.claim), 0)
+        yield best, chance if chance >= SURE else chance - second
 
 
 def _windows(pieces: Iterable[Samples]) -> Iterator[SoundWindow]:
@@ -275,6 +284,15 @@ def _windows(pieces: Iterable[Samples]) -> Iterator[SoundWindow]:
 def _around(start: float, end: float, window: SoundWindow) -> tuple[float, float]:
     last = min(window.end, max(end + _CLOSE, start - _CLOSE + _SHORTEST))
     return max(window.start, min(start - _CLOSE, last - _SHORTEST)), last
+
+
+def _as_a_move(find: Find) -> float:
+    """The chance that the words were a move, if they were clearly said."""
+    return min(1, sum(find.chances.values()) / find.spoken) if find.spoken > LIKELY else 1
+
+
+def _scaled(chances: Mapping[Phrase, float], by: float) -> dict[Phrase, float]:
+    return {phrase: chance * by for phrase, chance in chances.items()}
 
 
 def _is_whole(find: Find, window: SoundWindow, reading: Transcript) -> bool:

@@ -113,7 +113,8 @@ def reading(words, sayings):
         for word in words
     ]
     likeliest = [
-        HeardWord(max(ways, key=ways.get), word.start, word.end) for ways, word in zip(choices, words, strict=True)
+        HeardWord(max(ways, key=ways.get), word.start, word.end, max(ways.values()))
+        for ways, word in zip(choices, words, strict=True)
     ]
     spots = {}
     for place, first in enumerate(words):

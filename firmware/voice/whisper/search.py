@@ -129,6 +129,8 @@ class Decoding:
         if piece == self._pieces.end or len(path) > self._most_pieces:
             return None
         text, last = self._pieces.texts[piece], self._words[-1] if self._words else None
+        if last and [word.text for word in self._words[-2:]] == [text.strip()] * 2 and sum(span) < 2 * last.end:
+            return None  # it is writing the same sound down again and again
         if last and text in MARKS:
             self._words.append(HeardWord(text, last.end, last.end))
         elif last and last.text not in MARKS and not text.startswith(" "):

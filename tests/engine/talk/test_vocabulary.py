@@ -175,3 +175,20 @@ def test_a_word_said_a_breath_earlier_does_not_lead_into_the_number(silence, is_
 @pytest.mark.parametrize(("since", "began"), [(0.5, 0), (0.7, None)])
 def test_half_a_saying_is_waited_for_only_while_it_is_recent(since, began):
     assert vocabulary().may_go_on(reading(timed("pareja de"), vocabulary().sayings), since) == began
+
+
+@pytest.mark.parametrize(
+    ("text", "meanings"),
+    [
+        ("coder=.6 no llego", ["give_up"]),
+        ("hoy=.6 cómo va el marcado", ["ask_score"]),
+        ("no no desar eso", ["undo"]),
+        ("tenga=.6 nueve", ["nueve"]),
+        ("me lo pevo", ["give_up"]),
+        ("poder no llego", []),
+        ("mañana=.6 no llego", []),
+        ("dile=.6 lo mismo", []),
+    ],
+)
+def test_one_weak_sound_misheard_does_not_turn_a_move_into_talk(text, meanings):
+    assert [*map(described, moves(text))] == meanings

@@ -93,6 +93,7 @@ def test_talk_is_told_with_its_time_and_how_loud_it_was():
         (["ocho", 0.6, "no , nueve"], "nueve"),
         (["siete=.6", 2, "nueve=.7", 2, "diez=.55"], "nueve"),
         (["siete=.1"], None),
+        (["diez=.6/siete=.3"], None),
     ],
 )
 def test_a_recordings_claim_is_the_first_sure_one_or_else_the_likeliest(parts, claim):
