@@ -134,7 +134,7 @@ def _learn(circuit: Circuit, finished: _Finished) -> Seatings:
     futures = np.column_stack([rows[:, ABSENT], old.size[origin], old.deaf[origin], names[:, results]]).astype(np.int16)
     whole_rows = np.ascontiguousarray(futures).view(f"V{futures[0].nbytes}").ravel()
     _, leaders, group = np.unique(whole_rows, return_index=True, return_inverse=True)
-    merged, (other, role) = np.bincount(group, odds), np.nonzero(names != names[leaders[group]])
+    merged, (other, role) = np.bincount(group, odds).astype(float), np.nonzero(names != names[leaders[group]])
     dissent = np.bincount(group[other] * len(roles) + role, odds[other], len(leaders) * len(roles))
     # A name that its group does not agree on must not pass for certain.
     is_agreed = dissent.reshape(len(leaders), -1) <= (1 - Enough.TO_NAME) * merged[:, None]

@@ -37,7 +37,7 @@ class Seatings:
     size: Ints  # of a table that nobody has counted
     deaf: NDArray[np.bool_]  # takes it that voices tell nothing, and so can only count seats
     voices: Voiceprints
-    names: Ints  # whom each role fell to
+    names: NDArray[np.int16]  # whom each role fell to
     roles: tuple[Role, ...] = ()
 
 
