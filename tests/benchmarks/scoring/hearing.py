@@ -9,15 +9,16 @@ from collections import Counter, defaultdict
 import numpy as np
 
 from benchmarks.recordings.room import ROOMS, mix
-from benchmarks.recordings.voices import backgrounds, labelled_clips
+from benchmarks.recordings.voices import HELD_OUT_FROM, backgrounds, clips_for, labelled_clips
 from benchmarks.scoring.voice import hear, outcome
 
 GROUPS = {"phrase": "phrases", "synthetic": "synthetic"}  # every other kind of clip is a person
 SLAM = 4.0
 
 
-def score(kinito, voices, every):
-    clips, rng, totals = labelled_clips(voices), np.random.default_rng(0), defaultdict(Counter)
+def score(kinito, voices, every, held_out=False):
+    clips = clips_for(HELD_OUT_FROM, voices) if held_out else labelled_clips(voices)
+    rng, totals = np.random.default_rng(0), defaultdict(Counter)
     background = backgrounds(voices, clips)
     for rules in ("sumas", "decenas"):
         claims = [clip for clip in clips if clip["claim"] and clip["rules"] == rules][::every]
