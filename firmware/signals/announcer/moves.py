@@ -72,7 +72,7 @@ def _sentences(event: events.Event, step: Played) -> Iterator[Sentence]:
             is_for_points = origin is events.Origin.CUP and game.unit is Unit.PUNTOS
             yield from (*_verdict(event), Sentence("who.points" if is_for_points else f"who.{origin}"))
         case events.ClaimUnheard():
-            yield Sentence("notice.unheard")
+            return  # the next claim is due, and a line now would hide that one too
         case events.DrinkerNamed(player=None) | events.DrinkMoved(player=None):
             yield Sentence("penalty.nobody")
         case events.DrinkerNamed(player=int(player)) if step.aloud and not _has(step, events.Drank):

@@ -6,7 +6,7 @@ from random import Random
 import numpy as np
 import pytest
 
-from kinito.engine.actions import DoubtTurn, Lift, MakeClaim, NameDrinker
+from kinito.engine.actions import DoubtTurn, Lift, MakeClaim, NameDrinker, Throw
 from kinito.engine.claims import Claim
 from kinito.engine.dice import RUNGS
 from kinito.engine.rule_files import rules_as_changes
@@ -93,6 +93,13 @@ def test_a_player_is_called_what_can_mean_nobody_else(tmp_path, players, called)
 def test_nobody_is_told_to_drink_what_the_page_would_not_pour(tmp_path, ana, game, said):
     with Narrated(tmp_path, [{"name": "Ana", **ana}, "Bea"], **game) as table:
         assert table.play((3, 4), "kinito", (1, 2), "kinito", "lift")[0] == f"¡Verdad! {said}"
+
+
+def test_nothing_is_said_over_the_claim_that_follows_an_unheard_one(tmp_path):
+    with Narrated(tmp_path) as table:
+        table.play((3, 4))
+        assert table.apply(Throw((2, 6), after_unheard=True)) is None
+        assert table.table.keeper.game.holder == 2
 
 
 def test_an_open_verdict_names_nobody_until_the_table_does(tmp_path):
