@@ -170,9 +170,10 @@ class Vocabulary:
         within = [n for n, word in enumerate(rest) if word.text not in MARKS and word.start + word.end < 2 * spot.end]
         after = rest[within[-1] + 1 :] if within else rest
         unmarked = [*dropwhile(lambda word: word.text in MARKS, before[::-1])][::-1]
-        if unmarked and spot.start - unmarked[-1].end > _ANOTHER_BREATH:
+        gap = spot.start - unmarked[-1].end if unmarked else 0
+        if gap > _ANOTHER_BREATH:
             before += [HeardWord(FULL_STOP, spot.start, spot.start)] * (before == unmarked)
-        elif is_left_hanging(" ".join(as_judged(word.text) for word in unmarked[-3:])):
+        elif is_left_hanging(" ".join(as_judged(word.text) for word in unmarked[-3:]), gap):
             before = unmarked
         repeats = [other.spot for other in clear if other.phrase == said.phrase and said.kind.is_everyday]
 

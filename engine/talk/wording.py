@@ -122,6 +122,11 @@ _A_NOUN = _ending("me se parece parecia de la las el una? menuda")
 _THE_GAME = _ending("el al del de con sin ese tu que_es que_es_un que_son")
 _SENDING = anywhere("mando paso devuelvo toma va tienes tengo doy comete tuyo se_lo_(?:lleva|come)")
 
+_GOES_BY_A_NUMBER = _ending("""
+    numero mesa dia ano siglo pagina capitulo linea piso planta portal calle puerta sala habitacion canal autobus bus
+    talla nivel grupo carpeta tema kilometro minuto jugador lunes martes miercoles jueves viernes sabado domingo las""")
+_NO_GAP = 0.2  # seconds
+
 # The first pattern that fits gives the chance that a number is a claim.
 _BEFORE_A_NUMBER = [
     (_ending(r"un una otro (?:sub|voy|vamos)\w*_al? (?:dejo|quedo|planto)_en"), 1.0),
@@ -135,12 +140,7 @@ _BEFORE_A_NUMBER = [
     ),
     (_ending("a al de del en por hasta desde entre sobre tras durante hacia casi apenas menos"), _TALK),
     # Things that go by a number, and verbs that count.
-    (
-        _ending("""numero mesa dia ano siglo pagina capitulo linea piso planta portal calle puerta sala habitacion canal
-            autobus bus talla nivel grupo carpeta tema kilometro minuto jugador lunes martes miercoles jueves viernes
-            sabado domingo"""),
-        _TALK,
-    ),
+    (_GOES_BY_A_NUMBER, _TALK),
     (
         _ending(r"""somos sois eramos erais seremos seran fuimos fueron estamos hace hacia cuestan? costó valen
             quedan? sobran? cumpl\w+ mide pesa dura tard\w+ pag\w+ deb\w+ cobr\w+ pid\w+ dame ponme ponnos trae\w*
@@ -206,9 +206,9 @@ def opener_like(word: str) -> str | None:
     return next((opener for opener in _OPENERS.split() if blurred(word) & blurred(opener)), None)
 
 
-def is_left_hanging(words: str) -> bool:
-    """Then a mark after them is only a hesitation."""
-    return bool(_LEFT_HANGING.search(words))
+def is_left_hanging(words: str, gap: float) -> bool:
+    """Then a mark after them is only a hesitation, or the model's mistake: it hears two people in "mesa ocho"."""
+    return bool(_LEFT_HANGING.search(words) or (gap < _NO_GAP and _GOES_BY_A_NUMBER.search(words)))
 
 
 def is_here_and_now(words: str) -> bool:
