@@ -1,5 +1,6 @@
 import pytest
 
+from kinito.firmware.seats.naming import Naming
 from support.cup import start_cup
 from support.pages import PLAIN_HOST, PORTRAIT, chromium
 
@@ -47,6 +48,12 @@ def open_page(browser):
 def cup(tmp_path):
     with start_cup(tmp_path) as running:
         yield running
+
+
+@pytest.fixture
+def no_second_thoughts(monkeypatch):
+    """For a test that puts the cup's doubts and guesses in by hand, which the cup would otherwise overrule."""
+    monkeypatch.setattr(Naming, "corrections", lambda *_: [])
 
 
 @pytest.fixture

@@ -118,6 +118,7 @@ def test_the_offer_can_be_narrowed_and_dice_fines_and_hand_outs_can_be_mended(cu
     assert score(cup) == [0, 3, 2, 1]
 
 
+@pytest.mark.usefixtures("no_second_thoughts")
 def test_the_cup_says_what_it_changes_and_the_end_asks_about_open_rounds(cup, page, tap):
     cup.new_game()
     play(cup, LIE)
@@ -147,6 +148,7 @@ def test_the_cup_says_what_it_changes_and_the_end_asks_about_open_rounds(cup, pa
     assert score(cup) == [0, 1, 1, 1]
 
 
+@pytest.mark.usefixtures("no_second_thoughts")
 def test_in_doubt_nobody_is_named_and_everybody_is_offered(cup, page, tap):
     cup.new_game()
     put_to_the_referee(cup, actions.DoubtTurn())

@@ -21,6 +21,7 @@ def tap_twice(page, name):
     page.get_by_role("button", name=name, exact=True).dblclick()
 
 
+@pytest.mark.usefixtures("no_second_thoughts")
 def test_no_slip_in_play_puts_a_drink_on_the_wrong_friend(table):
     cup, one, two = table.cup, table.one, table.two
     cup.new_game()
