@@ -5,6 +5,7 @@ of each player's voice, learnt from the claims that it gave them. A later voice 
 the names that it gave to earlier rounds, which is how evidence runs backwards.
 """
 
+from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
@@ -18,15 +19,17 @@ from kinito.firmware.seats.ways import (
     FROM,
     HOLDER,
     NOTED,
+    WIDTH,
     Accounts,
     Circuit,
+    Names,
     Role,
     Seatings,
     SeatOrder,
+    Ways,
     likeliest,
 )
 
-WIDTH = 1500
 REMEMBERED = 30  # rounds whose names can still change
 _ACCOUNTS = 8  # of a round
 
@@ -104,46 +107,56 @@ def _circuit(seatings: Seatings, order: SeatOrder) -> Circuit:
 
 
 def _learn(circuit: Circuit, finished: _Finished) -> Seatings:
+    """Each way in which the round may have gone becomes a seating."""
     old, number = circuit.seatings, finished.number
     accounts = [(circuit.ways((*marks, finished.ended)), odds) for marks, odds in finished.accounts]
     odds = np.concatenate([ways.odds * odds for ways, odds in accounts])
     rows = np.concatenate([ways.rows[:, :NOTED] for ways, _ in accounts])
+    fell = _whom_each_fell_to([ways for ways, _ in accounts], number)
 
-    # Whom each role and each voice fell to, in every way of every account.
-    fell: dict[Role | Spoke, Ints] = {}
+    kept = [place for place, role in enumerate(old.roles) if role[0] > number - REMEMBERED]
+    new = [role for role in fell if not isinstance(role, Spoke)]
+    roles = (*(old.roles[place] for place in kept), *new)
+    origin = rows[:, FROM]
+    names = np.column_stack([old.names[:, kept][origin], *(fell[role] for role in new)]).astype(np.int16)
+
+    # Seatings that agree on every result have much the same voices too, and become one.
+    results = names[:, [role[1] == 0 for role in roles]]
+    futures = np.column_stack([rows[:, ABSENT], old.size[origin], old.deaf[origin], results]).astype(np.int16)
+    leaders, odds, names = _merged(futures, odds, names)
+    best = likeliest(odds, rows[leaders, HOLDER], WIDTH)
+    leaders, odds, origin = leaders[best], odds[best] / odds[best].sum(), origin[leaders[best]]
+
+    voices = old.voices.of(origin)
+    for spoke, players in fell.items():
+        if isinstance(spoke, Spoke):
+            voices = voices.having_heard(spoke, players[leaders])
+    holder, absent = rows[leaders, HOLDER], rows[leaders, ABSENT]
+    return Seatings(odds, holder, absent, old.size[origin], old.deaf[origin], voices, names[best], roles)
+
+
+def _whom_each_fell_to(accounts: list[Ways], number: int) -> dict[Role | Spoke, Ints]:
+    """For each role and each voice, a player in every way of every account, or 0 where the account lacks it."""
+    fell: dict[Role | Spoke, Ints] = defaultdict(lambda: np.zeros(sum(len(ways.odds) for ways in accounts), int))
     first = 0
-    for ways, _ in accounts:
+    for ways in accounts:
         claims = [place for place, mark in enumerate(ways.noted) if isinstance(mark, Passed) and mark.is_claim]
         places: dict[Role | Spoke, int] = {(number, 0, 0): -2, (number, 0, 1): -1}
         places |= {(number, len(claims), nth): place for nth, place in enumerate(claims)}
         places |= {mark: place for place, mark in enumerate(ways.noted) if isinstance(mark, Spoke)}
         for what, place in places.items():
-            players = fell.setdefault(what, np.zeros(len(odds), int))
-            players[first : first + len(ways.odds)] = ways.rows[:, NOTED:][:, place]
+            fell[what][first : first + len(ways.odds)] = ways.rows[:, NOTED:][:, place]
         first += len(ways.odds)
-    kept = [place for place, role in enumerate(old.roles) if role[0] > number - REMEMBERED]
-    new = [role for role in fell if not isinstance(role, Spoke)]
-    roles = (*(old.roles[place] for place in kept), *new)
+    return fell
 
-    alive = likeliest(odds, rows[:, HOLDER], WIDTH * 4)
-    odds, rows, origin = odds[alive], rows[alive], rows[alive, FROM]
-    names = np.column_stack([old.names[:, kept][origin], *(fell[role][alive] for role in new)]).astype(np.int16)
 
-    # Seatings that agree on every result have much the same voices too, and become one.
-    results = [place for place, role in enumerate(roles) if role[1] == 0]
-    futures = np.column_stack([rows[:, ABSENT], old.size[origin], old.deaf[origin], names[:, results]]).astype(np.int16)
-    whole_rows = np.ascontiguousarray(futures).view(f"V{futures[0].nbytes}").ravel()
+def _merged(futures: Names, odds: Floats, names: Names) -> tuple[Ints, Floats, Names]:
+    """For each group with one future: its likeliest member, the odds of them all, and the names that they agree on."""
+    order = np.argsort(-odds, kind="stable")
+    odds, names = odds[order], names[order]
+    whole_rows = np.ascontiguousarray(futures[order]).view(f"V{futures[0].nbytes}").ravel()
     _, leaders, group = np.unique(whole_rows, return_index=True, return_inverse=True)
-    merged, (other, role) = np.bincount(group, odds).astype(float), np.nonzero(names != names[leaders[group]])
-    dissent = np.bincount(group[other] * len(roles) + role, odds[other], len(leaders) * len(roles))
-    # A name that its group does not agree on must not pass for certain.
-    is_agreed = dissent.reshape(len(leaders), -1) <= (1 - Enough.TO_NAME) * merged[:, None]
-    best = likeliest(merged, rows[leaders, HOLDER], WIDTH)
-    names, leaders, origin = (names[leaders] * is_agreed)[best], leaders[best], origin[leaders[best]]
-
-    voices = old.voices.of(origin)
-    for spoke, players in fell.items():
-        if isinstance(spoke, Spoke):
-            voices = voices.having_heard(spoke, players[alive[leaders]])
-    holder, absent, odds = rows[leaders, HOLDER], rows[leaders, ABSENT], merged[best] / merged[best].sum()
-    return Seatings(odds, holder, absent, old.size[origin], old.deaf[origin], voices, names, roles)
+    total, roles = np.bincount(group, odds).astype(float), names.shape[1]
+    other, role = np.nonzero(names != names[leaders[group]])
+    dissent = np.bincount(group[other] * roles + role, odds[other], len(leaders) * roles).reshape(-1, roles)
+    return order[leaders], total, names[leaders] * (dissent <= (1 - Enough.TO_NAME) * total[:, None])

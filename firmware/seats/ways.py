@@ -13,6 +13,7 @@ from kinito.firmware.odds import Habit, Hearing
 from kinito.firmware.seats.marks import Ended, Mark, Marks, Passed, Placed, Spoke, Way
 from kinito.firmware.seats.voices import Floats, Ints, Voiceprints
 
+Names = NDArray[np.int16]
 Accounts = Sequence[tuple[Marks, float]]  # what may have happened in a round, each with its odds
 Role = tuple[int, int, int]  # a round; how many claims it had, or 0 for its result; and which of those
 
@@ -37,7 +38,7 @@ class Seatings:
     size: Ints  # of a table that nobody has counted
     deaf: NDArray[np.bool_]  # takes it that voices tell nothing, and so can only count seats
     voices: Voiceprints
-    names: NDArray[np.int16]  # whom each role fell to
+    names: Names  # whom each role fell to
     roles: tuple[Role, ...] = ()
 
 
