@@ -164,7 +164,7 @@ class EnterDice(Action, tag="enter_dice"):
 
 @dataclass(frozen=True)
 class DoubtTurn(Action, tag="doubt_turn"):
-    """The cup may have lost count of the seats. It names no drinker until somebody puts it right."""
+    """The cup may have lost count of the seats. It names no drinker until the voices or a person put it right."""
 
 
 @dataclass(frozen=True)

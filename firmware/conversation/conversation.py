@@ -23,6 +23,7 @@ from kinito.firmware.voice.nearness import Nearness
 
 # The chance that speech needs: to be asked for again, to be answered or taken as an answer, and to move something.
 _WORTH_ASKING, _EXPECTED, _UNPROMPTED = 0.2, 0.5, 0.75
+_HALF_HEARD = 0.3
 _MOST_ASKED = 2  # times in a row
 
 # All in seconds.
@@ -34,6 +35,7 @@ _BREATH = 2.0  # between the parts of a hand-out
 _PATIENCE = {Intent.HAND_OUT: 8.0, Intent.AWAY: 120.0}  # of an order that cannot be carried out yet
 
 _QUESTIONS = {Intent.ASK_CLAIM: Topic.CLAIM, Intent.ASK_TURN: Topic.TURN, Intent.ASK_SCORE: Topic.SCORE}
+_SEATING = (Intent.TURN, Intent.AWAY, Intent.BACK)
 _WHO_DRANK = Order(Intent.DRINKER, 1, (SOMEONE,))
 _DRINKS = (events.Verdict, events.OpenVerdict, events.RuletaSpun, events.SpecialShown, events.HandedOut)
 _INFERENCES = (events.TurnInferred, events.Attributed)
@@ -131,7 +133,10 @@ class Conversation:
             return order.chance >= _EXPECTED
         if asked and order.intent is asked.order.intent:
             return self._answer(asked, order, began, is_faint)
-        if is_faint or order.chance < (_EXPECTED if order.intent in _QUESTIONS else _UNPROMPTED):
+        if is_faint:
+            return False
+        if order.chance < (_EXPECTED if order.intent in (*_QUESTIONS, Intent.BACK) else _UNPROMPTED):
+            self._doubt_the_turn(order, began)
             return False
         if topic := _QUESTIONS.get(order.intent):
             self._expect_an_echo(order.intent)
@@ -139,6 +144,13 @@ class Conversation:
             self._reply(topic)
             return True
         return self._take(_as_a_share(order, game), began)
+
+    def _doubt_the_turn(self, order: Order, began: float) -> None:
+        """A half-heard order moves nothing, but the table may have obeyed it."""
+        game = self._playing()
+        is_likely = order.intent in _SEATING and order.chance >= _HALF_HEARD and not order.of_speaker
+        if is_likely and not order.is_in_doubt and isinstance(meaning(order, game, self._ages(began)), list):
+            self._table.apply(actions.DoubtTurn())
 
     def _answer(self, asked: _Asked, answer: Order, began: float, is_faint: bool) -> bool:
         wanted = asked.order
@@ -171,7 +183,7 @@ class Conversation:
         meanings = [meaning(replace(order, players=one), game, self._ages(began)) for one in _readings(order, game)]
         if not any(isinstance(one, list) for one in meanings):
             return False
-        if order.of_speaker and order.intent in (Intent.TURN, Intent.AWAY, Intent.BACK):
+        if order.of_speaker and order.intent in _SEATING:
             return False  # "me toca" and "voy al baño" are said to friends, and the order of play will show it
         # "Ana" or "Hanna", where it is Ana already: that is somebody agreeing.
         if not (order.rival and Unmoved.ALREADY_SO in meanings and not order.correcting):

@@ -8,7 +8,7 @@ import pytest
 from kinito.engine.phrases import Intent, Phrase
 from kinito.engine.talk.typed import understand
 from kinito.firmware.health import Part, Status
-from kinito.firmware.inputs import Heard, Pressed
+from kinito.firmware.inputs import Candidate, Heard, Pressed
 from kinito.firmware.news import Reply, Topic
 from kinito.firmware.voice import likeness
 from kinito.vision.tracking.events import Cleared, Looked
@@ -235,3 +235,12 @@ def test_a_roll_call_names_the_table_and_its_voices(tmp_path):
         party.play("BCAB", "BC")
         assert [player["name"] for player in party.game["players"] if not player["left"]] == ["Ana", "Bea", "Carlos"]
         assert party.drinks == "BC"
+
+
+@pytest.mark.parametrize(("name", "drinker"), [("Caro", None), ("Ana", 1)])
+def test_a_half_heard_turn_moves_nothing_but_leaves_a_doubt(tmp_path, name, drinker):
+    with Party(tmp_path) as party:
+        party.hear("B", Heard((Candidate(Phrase(Intent.TURN, target=name), 0.45),), 0.8), after=3)
+        assert party.game["turn"] == 1
+        party.play("A")
+        assert party.table.keeper.game.ledger.find(1).drinker == drinker

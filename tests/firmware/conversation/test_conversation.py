@@ -132,7 +132,7 @@ def test_a_weak_or_faint_order_moves_nothing(cup, intent, how):
     cup.lie()
     before = cup.table.keeper.state
     assert not cup.say(intent, None if intent is Intent.UNDO else "Caro", **how)
-    assert cup.table.keeper.state == before
+    assert all(step.action == actions.DoubtTurn() for step in cup.table.keeper.since(before))
 
 
 def test_a_likelier_move_is_the_followers(cup):
