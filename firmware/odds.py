@@ -18,7 +18,7 @@ class Habit:
     IDLE_LOOK = 0.1  # a first look, when no claim is due
     SLIP = 0.01  # a claim that will be taken back
     CORRECTED = 150.0  # and then is: with SLIP, a little likelier than the recogniser believes
-    EACH_RUNG_SKIPPED, WILDEST_LEAP, KINITO = 0.85, 0.3, 0.6
+    EACH_RUNG_SKIPPED, WILDEST_LEAP, KINITO = 0.85, 0.4, 0.6
     GIVE_UP_THROWN, GIVE_UP_UNTHROWN, OWN_UP = 2.0, 0.5, 0.6
     NEW_ROUND = 0.5
     ANSWER = 0.4  # to "what was claimed?"
@@ -67,14 +67,15 @@ class Hearing:
     DIN = 15.0  # dB: claims stand out less than this from the room
     GARBLED = 0.04  # that a stretch of talk was the claim
     DOUBT_POWER = 3  # talk seldom sounds even half like a move, so the recogniser's doubt is raised to this power
+    FAVOURITE_POWER = 1.5  # of its candidates, the likeliest is right more often than it believes
     SOFTLY, FADES, FAINTEST = 3.0, 2.5, 0.02  # a move is less likely from 3 dB below the players, by e for each 2.5 dB
     RATTLE = 0.8  # the chance that the next throw's rattle can reach, as a claim
     # Chances that a voice sounds like that of another at the table, or of nobody; and that talk is a stranger's.
     LIKE_ANOTHER, LIKE_NOBODY, STRANGER = 0.01, 0.02, 0.3
-    SHOUT_LIKE_NOBODY = 0.2
-    SAMPLES_UNLIKE = 0.03  # that a seat's first sample is not like its player
-    VOICE_TRUST = 0.55  # the power on a voice's odds, since one bad sample misleads about every later word
-    VOICES_TELL_NOTHING = 0.3  # odds, for a whole evening: one person calls every claim, or anybody calls any
+    SHOUT_LIKE_NOBODY, SHOUT_BEGINS = 0.2, 0.5  # as the first sample of a voice, a shout counts for half
+    SAMPLES_UNLIKE = 0.04  # that a seat's first sample is not like its player
+    VOICE_TRUST = 0.62  # the power on a voice's odds, since one bad sample misleads about every later word
+    VOICES_TELL_NOTHING = 0.2  # odds, for a whole evening: one person calls every claim, or anybody calls any
 
 
 @dataclass(frozen=True)
@@ -107,6 +108,6 @@ class Enough:
     TO_ACKNOWLEDGE = 0.7  # a claim, which can still be revised
     TO_END_A_ROUND = 0.8
     TO_NAME = 0.8
-    TO_RENAME = 0.9  # a round that has ended. Whole runs of rounds stand or fall together, and nobody is watching
+    TO_RENAME = 0.85  # a round that has ended. Whole runs of rounds stand or fall together, and nobody is watching
     TO_JUDGE = 0.8
     TO_UNSEAT = 0.99  # a numbered seat that seems to be empty

@@ -51,11 +51,9 @@ def decide(beliefs: Beam[Hypothesis], written: Hypothesis) -> Hypothesis:
 
 def _asking(deeds: tuple[Deed, ...]) -> tuple[Deed, ...]:
     """With the last one turned into a question."""
-    last = deeds[-1]
-    if not last.is_blind:
-        return (*deeds[:-1], replace(last, move=actions.SetAside()))
-    # Back to before the claim. One that came from a phone is in no doubt.
+    last, question = deeds[-1], actions.AskClaim() if deeds[-1].is_blind else actions.SetAside()
+    # Back to before the claim that it would judge. One that came from a phone is in no doubt.
     claims = [n for n, deed in enumerate(deeds) if deed.was_thrown and isinstance(deed.move, actions.MakeClaim)]
-    if claims and isinstance(last.move, actions.Lift | actions.MakeClaim):
-        return (*deeds[: claims[-1]], replace(last, move=actions.AskClaim()))
-    return deeds
+    if claims and (isinstance(last.move, actions.Lift | actions.MakeClaim) or last.move == actions.SetAside(True)):
+        return (*deeds[: claims[-1]], replace(last, move=question))
+    return deeds if last.is_blind else (*deeds[:-1], replace(last, move=question))

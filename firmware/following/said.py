@@ -28,9 +28,9 @@ def options(one: Hypothesis, heard: Heard, at: float, scene: Scene) -> Iterator[
     faintest, near = Hearing.RATTLE if scene.is_empty else 0, scene.nearness(heard)
     moves = [each for each in heard.candidates if _is_a_move(each.phrase) and each.probability >= faintest]
     talk = max(0.0, 1 - sum(each.probability for each in moves)) ** Hearing.DOUBT_POWER
-    for each in moves:
-        phrase, chance, call = each.phrase, each.probability * near, call_for(each.phrase, game, heard)
-        talk += each.probability * _as_talk(one, phrase, call, scene)
+    for each, share in zip(moves, _sharpened([each.probability for each in moves]), strict=True):
+        phrase, chance, call = each.phrase, share * near, call_for(each.phrase, game, heard)
+        talk += share * _as_talk(one, phrase, call, scene, near)
         if phrase.intent is Intent.NEW_ROUND and not game.is_between_rounds:
             yield Option(chance * Habit.NEW_ROUND, new_round(one, at, scene))
         elif phrase.intent in _SURRENDERS and game.duel:
@@ -69,6 +69,11 @@ def call_for(phrase: Phrase, game: Game, heard: Heard) -> Call | None:
     return Call(replace(action, target=target.id), target.id) if target else Call(action, Way.ANYBODY)
 
 
+def _sharpened(chances: list[float]) -> list[float]:
+    weights = [chance**Hearing.FAVOURITE_POWER for chance in chances]
+    return [sum(chances) * weight / (sum(weights) or 1) for weight in weights]
+
+
 def _is_a_plain_claim(heard: Heard) -> bool:
     phrase = heard.candidates[0].phrase if heard.candidates else None
     claim = phrase and not (phrase.correcting or phrase.passing) and phrase.claim
@@ -79,7 +84,7 @@ def _is_a_move(phrase: Phrase) -> bool:
     return phrase.intent in _MOVES or (phrase.intent is Intent.DRINKER and phrase.target == SPEAKER)  # "bebo yo"
 
 
-def _as_talk(one: Hypothesis, phrase: Phrase, call: Call | None, scene: Scene) -> float:
+def _as_talk(one: Hypothesis, phrase: Phrase, call: Call | None, scene: Scene, near: float) -> float:
     game, rung = one.game, call and call.action.claim.rung
     if game.duel and owes_a_claim(one) and rung and rung != KINITO:
         return Habit.LAMENT
@@ -88,7 +93,14 @@ def _as_talk(one: Hypothesis, phrase: Phrase, call: Call | None, scene: Scene) -
     if rung == KINITO:  # the favourite heckle, but not with a name in it
         return Habit.HECKLE * (Habit.INTERRUPTION**2 if phrase.target else 1)
     hush = 2 if one.turn.called else owes_a_claim(one) and scene.looked > NEVER
-    return Habit.HECKLE * Habit.INTERRUPTION**hush
+    if not (game.thrown or one.turn.handed) and _is_lower(rung, game):
+        hush = 3  # nobody heckles downwards: more likely the higher claim was advice, and this is the holder's
+    return Habit.HECKLE * float(Habit.INTERRUPTION ** (hush * near))
+
+
+def _is_lower(rung: str | None, game: Game) -> bool:
+    ladder = game.rules.ladder
+    return game.standing is not None and rung in ladder[: ladder.index(game.standing.claim.rung)]
 
 
 def _as_unheard(phrase: Phrase, game: Game, heard: Heard) -> float:

@@ -41,9 +41,9 @@ class Voiceprints:
         old, place = np.unique(version[heard, players[heard]], return_inverse=True)
         version[heard, players[heard]] = len(self.counts) + place
         sums, counts, share = self.sums[old], self.counts[old], np.ones(len(old))
-        if not spoke.is_flat:  # it adds to a voice as far as it fits, and cannot begin one
+        if not spoke.is_flat:  # it adds to a voice as far as it fits
             like = self._like(spoke, sums, counts)
-            share = (counts > 0) * like / (like + Hearing.SHOUT_LIKE_NOBODY)
+            share = np.where(counts > 0, like / (like + Hearing.SHOUT_LIKE_NOBODY), Hearing.SHOUT_BEGINS)
         sums = (sums + share[:, None] * spoke.voice).astype(np.float32)
         return Voiceprints(version, np.vstack([self.sums, sums]), np.append(self.counts, counts + share))
 
@@ -54,6 +54,6 @@ class Voiceprints:
     def _like(self, spoke: Spoke, sums: likeness.Vectors, counts: Floats) -> Floats:
         total, count = self._everybody
         log_odds = likeness.log_odds(spoke.voice, sums, counts, likeness.centre(total, float(count)))
-        misheard = Hearing.SAMPLES_UNLIKE / np.maximum(counts, 1) ** 2
+        misheard = Hearing.SAMPLES_UNLIKE / np.maximum(counts, Hearing.SHOUT_BEGINS) ** 2
         like: Floats = (1 - misheard) * np.exp(Hearing.VOICE_TRUST * log_odds, dtype=float) + misheard
         return like

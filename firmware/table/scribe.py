@@ -38,6 +38,7 @@ class Scribe:
 
     def write(self, moves: Sequence[Move], back_to: int | None = None) -> list[Played]:
         table, self.is_writing = self._table, True
+        before = table.keeper.require_game()
         try:
             if back_to is None:
                 steps = [table.apply(*self._action(move, table.keeper.require_game())) for move in moves]
@@ -51,6 +52,8 @@ class Scribe:
                 steps = list(table.revise(back_to, revision))[1:]
         finally:
             self.is_writing = False
+        if table.keeper.require_game().round > before.round:
+            table.publish()  # the phones need not wait while the seats learn from the round
         return [Played(step.id, step.events, step.game.blinded()) for step in steps]
 
     def _action(self, move: Move, game: Game) -> tuple[actions.Action, bytes | None]:

@@ -30,8 +30,8 @@ class Friends:
         voice = self.voices[name] + self.random.normal(size=likeness.SIZE)
         self.bench.sense(replace(heard, voice=tuple(voice)), after)
 
-    def throw(self):
-        self.bench.sense(Cleared(), after=4)
+    def throw(self, after=4):
+        self.bench.sense(Cleared(), after)
         self.bench.land(1, 3)
         self.bench.sense(Looked(), after=1.5)
 
@@ -83,8 +83,13 @@ def test_a_skip_just_before_the_lift_is_asked_about_and_then_cleared_up(friends)
 
 def test_a_doubt_in_the_first_round_clears_and_its_round_is_named_afterwards(friends):
     friends.throw()
-    friends.bench.sense(Heard((), 0.6))  # talk, with no voice to it, and then Ana throws again
-    friends.play("AB")
+    friends.bench.sense(Heard((), 0.6), after=1)  # talk, with no voice to it, and then Ana throws again
+    friends.throw(after=2)
+    friends.say("A", friends.bench.said("siete"))
+    friends.throw()
+    friends.say("B", friends.bench.said("ocho"))
+    friends.bench.sense(Pressed.BIG_TAP)
+    friends.bench.run(5)
     assert friends.board == UNHEARD
     friends.bench.land(1, 3)
     friends.say("B", friends.bench.said("kinito para Caro"))

@@ -100,6 +100,7 @@ SUMAS = {
         CARO,
     ),
     "owning up": (f"{OCHO}; +2; 16; look; 'no llego", BEA),
+    "a lower claim before the hand-over is the holder's": ("44; look; 'seises; +2; 'ocho; skid; press", BEA),
     "a look is no throw": ("15; look; gone; look; 'ocho; press", ANA),
     "a faint claim is enough when a lift closes the turn": ("15; look; 'ocho 0.5; press", ANA),
     "and when a throw does": ("44; look; 'ocho 0.4; +2; 15; look; 'nueve; press", BEA),
