@@ -6,6 +6,7 @@ import pytest
 
 from kinito.vision import View
 from kinito.vision.tracking.events import Calmed, Covered, Landed, Shaken, Stirred, Uncovered
+from kinito.vision.tracking.motion import MotionSensor
 from kinito.vision.tracking.shaking import ShakeWatch
 from kinito.vision.tracking.tracker import Tracker
 from support.dice import draw_die, table
@@ -128,6 +129,14 @@ def test_a_long_exposure_hides_no_shake_and_makes_none_of_a_tremor(fps, pixels, 
     assert bool(watch.ended(3.0)) == is_shake
 
 
+def test_bands_on_a_cup_that_stands_on_a_black_table_are_no_motion():
+    sensor, picture = MotionSensor(is_room_lit=True), np.zeros((300, 400, 3), np.uint8)
+    cv2.circle(picture, (200, 150), 95, (80, 80, 80), -1, cv2.LINE_AA)
+    for number in range(30):
+        sensor.sense(banded(picture, number / 30))
+        assert number < 20 or np.ptp(sensor.thumbnail[45:115, 106]) < 10  # the bands are 19 levels deep
+
+
 def hunting(start, end):
     return lambda picture, at: cv2.GaussianBlur(picture, (0, 0), 4) if start < at < end else picture
 
@@ -159,6 +168,15 @@ def test_two_blurred_dice_are_not_the_pips_of_one():
         tracker.feed(frame, number / FPS)
         assert tracker.sight is None or len(tracker.sight.top) == 2
     assert tracker.sight.top == (1, 2)
+
+
+def test_a_lone_shape_on_the_table_does_not_set_the_size_of_the_dice():
+    tracker, saucer = Tracker(View.ABOVE), table(400, 300)
+    draw_die(saucer, 1, (200, 150), 110, 10)
+    for number in range(30):
+        tracker.feed(saucer, number / FPS)
+    assert tracker.sight.top == (1,)
+    assert tracker.scout.size is None
 
 
 def test_the_first_lift_on_a_table_of_one_flat_colour():

@@ -8,6 +8,8 @@ from ..reading import Floats, Picture
 
 _COLUMNS = 24
 _LOGARITHM = np.log(np.arange(256) + 2).astype(np.float32)  # the 2 keeps the dark from being all noise
+_BLACK = 10  # grey levels: a table as dark as this shows no bands, though the cup on it does
+_FEWEST = 4  # lit samples that speak for a row
 _NOISE = 1  # grey levels, in the mean of a row
 _KEPT = 0.93  # of the bands, from one frame to the next: a mistake or a real change of light fades
 # Differences, as the logarithm of a ratio of brightness.
@@ -41,9 +43,12 @@ class Flicker:
 
     def _follow(self, samples: Picture) -> None:
         every = max(1, samples.shape[1] // _COLUMNS)
-        now, last = _LOGARITHM[samples[:, ::every]], _LOGARITHM[self._last[:, ::every]]
-        low, step, high = np.sort(now - last, axis=1)[:, np.arange(1, 4) * now.shape[1] // 4].T
-        rows = np.flatnonzero((high - low < _AGREED) & (abs(step) < _DEEPEST))
+        now, last = samples[:, ::every], self._last[:, ::every]
+        is_lit = np.minimum(now, last) > _BLACK
+        steps = np.sort(np.where(is_lit, _LOGARITHM[now] - _LOGARITHM[last], np.nan), axis=1)  # the lit ones first
+        lit = is_lit.sum(axis=1)
+        low, step, high = np.take_along_axis(steps, np.outer(lit, (1, 2, 3)) // 4, axis=1).T
+        rows = np.flatnonzero((lit >= _FEWEST) & (high - low < _AGREED) & (abs(step) < _DEEPEST))
         if len(rows):
             self._bands += np.interp(np.arange(len(now)), rows, step[rows])
 

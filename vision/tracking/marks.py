@@ -47,7 +47,7 @@ def is_soft(picture: Picture, mark: Mark) -> bool:
         np.hypot(*np.gradient(cv2.GaussianBlur(square, (0, 0), blur), axis=(0, 1))).max()
         for blur in (0.7, max(2.0, _LENS_BLUR * max(picture.shape[:2])))
     )
-    return bool(fine < 1.3 * coarse)
+    return bool(fine < 1.5 * coarse)
 
 
 class Patch:

@@ -41,7 +41,8 @@ class Scout:
 
     def learn(self, picture: Picture, dice: list[Mark]) -> None:
         """These dice are at rest, and several frames agree on them."""
-        self.size = fmean(die.size for die in dice)
+        if self._is_below or len(dice) > 1:  # on a table, a saucer out of focus passes for one large die
+            self.size = fmean(die.size for die in dice)
         if self._is_below and self.window is None:
             self.window = find_window(picture)
 

@@ -104,6 +104,8 @@ class Tracker:
                 self._stir(at)
             elif rest.is_judged and not (self.sight and len(self.sight.top) == 2):
                 rest.reopen(at)
+            elif self._is_above and change is Change.MOTION and len(rest.patches) == 1 and rest.agreed:
+                rest.reopen(at)  # a lone die that waits to be believed may prove to be two, in focus
         if rest and (len(rest.patches) == 2 or self._glimpsed_at >= self._changed_at):
             return rest
         is_idle = self._is_above and rest is not None and not rest.patches
