@@ -2,11 +2,20 @@
 
 import json
 import resource
+import shlex
 import shutil
+import sys
 import tempfile
 from dataclasses import dataclass
+from pathlib import Path
 
 from benchmarks.scoring.command import answers
+
+# A child's peak memory starts at its parent's, and ours may have rendered a film. So a small process is the parent.
+_WEIGHING = """import pathlib, resource, subprocess, sys
+status = subprocess.call(sys.argv[2:])
+pathlib.Path(sys.argv[1]).write_text(str(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss // 1024))
+sys.exit(status)"""
 
 
 @dataclass(frozen=True)
@@ -31,7 +40,9 @@ def replay(kinito, recordings):
     with tempfile.TemporaryDirectory() as scratch:
         hidden = shutil.ignore_patterns("truth.json")
         copies = [shutil.copytree(folder, f"{scratch}/{n}", ignore=hidden) for n, folder in enumerate(recordings)]
-        told = answers(kinito, ["replay"], copies)
+        peak = Path(scratch) / "megabytes"
+        told = answers(f"{shlex.join([sys.executable, '-c', _WEIGHING, str(peak)])} {kinito}", ["replay"], copies)
+        megabytes = int(peak.read_text())
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
     replayed = [
         Replayed(folder.name, json.loads((folder / "truth.json").read_text(encoding="utf-8")), answer)
@@ -39,4 +50,4 @@ def replay(kinito, recordings):
     ]
     cpu = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
     share = cpu / sum(each.truth["seconds"] for each in replayed)
-    return replayed, {"share of a core": round(share, 3), "MB": after.ru_maxrss // 1024}
+    return replayed, {"share of a core": round(share, 3), "MB": megabytes}
