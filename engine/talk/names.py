@@ -3,7 +3,7 @@
 import math
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 
 from kinito.engine.phrases import in_words
 from kinito.engine.seating import COLOURS
@@ -101,12 +101,15 @@ def _ways(typed: str) -> Iterator[tuple[str, float]]:
         yield from ((way, _MISHEARD) for way in _misheard(read) if len(read) >= _LONG_NAME)
 
 
-def ways_to_call(names: Iterable[str], nicknames: Iterable[tuple[str, str]] = ()) -> list[tuple[str, str, float]]:
+def ways_to_call(
+    names: Iterable[str], nicknames: Iterable[tuple[str, str]] = (), of_the_game: Container[str] = ()
+) -> list[tuple[str, str, float]]:
     """Each way, whose name it stands for, and how much it counts. It goes to all who have the best right to it."""
     rights: dict[str, dict[str, tuple[float, str]]] = defaultdict(dict)
     for typed, name in (*((name, name) for name in names), *nicknames):
         for way, weight in _ways(typed):
-            if sounds := sound_of(way):
+            # "Mando" is a word of the game before it is a misheard "Nando".
+            if (sounds := sound_of(way)) and (weight > _MISHEARD or sounds not in of_the_game):
                 rights[sounds][name] = max((weight, way), rights[sounds].get(name, (0, "")))
     return [
         (way, name, weight)

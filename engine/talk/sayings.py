@@ -1,5 +1,6 @@
 """The grammar of one table, from data/sayings.toml with its rungs and names put in, and what each saying means."""
 
+import re
 import tomllib
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
@@ -52,6 +53,12 @@ Called = tuple[str, str, float]  # a way to call a player, the player's name, an
 @cache
 def _written() -> dict[str, Any]:
     return tomllib.loads((Path(__file__).parent / "data/sayings.toml").read_text("utf-8"))
+
+
+@cache
+def sounds_of_the_game() -> frozenset[str]:
+    """Of every word in a pattern."""
+    return frozenset(map(sound_of, re.findall(r"\w+", str(_written()))))
 
 
 def _rungs(rules: RuleSet) -> list[str]:

@@ -9,7 +9,7 @@ from kinito.engine.phrases import NOBODY, SPEAKER, UNKNOWN_NAME, Intent, Phrase
 from kinito.engine.rules import RuleSet
 from kinito.engine.talk.gists import gist_of
 from kinito.engine.talk.names import ways_to_call
-from kinito.engine.talk.sayings import grammar_of, meaning_of
+from kinito.engine.talk.sayings import grammar_of, meaning_of, sounds_of_the_game
 from kinito.engine.talk.spelling import sound_of
 from kinito.engine.talk.transcript import FULL_STOP, MARKS, HeardWord, Spotted, Transcript
 from kinito.engine.talk.wording import A_NAME, AGAIN, SayingKind, Setting, as_judged, is_left_hanging, opener_like
@@ -67,7 +67,7 @@ class Vocabulary:
         guests: tuple[str, ...] = (),
         aliases: Mapping[str, tuple[str, ...]] | None = None,
     ) -> None:
-        players = ways_to_call(names, nicknames)
+        players = ways_to_call(names, nicknames, sounds_of_the_game())
         self._names = {sound_of(way) for way, _, weight in players}
         newcomers = [(guest, guest, 1.0) for guest in guests if sound_of(guest) not in map(sound_of, names)]
         self.sayings = grammar_of(rules, players, newcomers, aliases or {})

@@ -53,6 +53,10 @@ def test_telling_another_to_do_it_is_not_doing_it(text, meaning):
     assert meant(text) == meaning
 
 
+def test_a_word_of_the_game_is_not_taken_for_a_name_that_sounds_like_it():
+    assert understand("le mando un kinito a Ana", load_rules("sumas"), ("Nando", "Ana")).target == "Ana"
+
+
 def test_what_the_table_has_to_refuse_is_kept():
     assert (meant("54"), meant("kinito para Zoe")) == ("54", "kinito zoe")
 
