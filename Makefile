@@ -26,7 +26,7 @@ lint: .venv/.extra-lint
 
 bench: .venv/.extra-test .venv/.extra-bench .venv/.extra-cad build/bench/kokoro/voices
 	$(BIN)/kinito fetch-model
-	@status=0; for name in $(or $(ONLY),dice shaker stack glow tracker voice hearing understanding voice_pace voice_cup phones summary videos rounds overhead nights friends evenings scenes evening_cost own_voice); do \
+	@status=0; for name in $(or $(ONLY),dice shaker stack glow tracker voice hearing understanding voice_pace voice_cup phones summary videos rounds overhead nights friends evenings scenes evening_cost own_voice echoes); do \
 		echo "== $$name"; PYTHONPATH=tests $(BIN)/python -m benchmarks.$$name || status=1; \
 	done; exit $$status
 

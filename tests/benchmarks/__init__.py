@@ -1,1 +1,1 @@
-"""What `make bench` and `make soak` run. docs/benchmarks.md explains each."""
+"""What `make bench` and `make soak` run. docs/figures.md explains each."""
