@@ -85,7 +85,7 @@ def _is_a_move(phrase: Phrase) -> bool:
 
 
 def _as_talk(one: Hypothesis, phrase: Phrase, call: Call | None, scene: Scene, near: float) -> float:
-    game, rung = one.game, call and call.action.claim.rung
+    game, rung = one.game, call.action.claim.rung if call else None
     if game.duel and owes_a_claim(one) and rung and rung != KINITO:
         return Habit.LAMENT
     if game.standing and not game.thrown and rung == game.standing.claim.rung and not _is_a_pass(phrase, game):
