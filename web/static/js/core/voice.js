@@ -39,7 +39,10 @@ function blip() {
 // A Bluetooth speaker falls asleep on pure silence, and then loses the start of the next line.
 function keepAwake() {
   const buffer = new AudioBuffer({ length: audio.sampleRate, sampleRate: audio.sampleRate });
-  buffer.copyToChannel(Float32Array.from({ length: buffer.length }, () => HISS * (2 * Math.random() - 1)), 0);
+  buffer.copyToChannel(
+    Float32Array.from({ length: buffer.length }, () => HISS * (2 * Math.random() - 1)),
+    0,
+  );
   const hiss = new AudioBufferSourceNode(audio, { buffer, loop: true });
   hiss.connect(audio.destination);
   hiss.start();
