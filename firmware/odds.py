@@ -52,7 +52,7 @@ class Habit:
     TAP_ECHO = 1.7  # more, after a tapped claim: its player may yet say it
     LOOK_TO_CLAIM, CORRECTION = 6.0, 5.5
     SECOND_THOUGHTS = 4.5  # whoever throws again mostly does so within this
-    A_THROW = 4.0  # the longest, from taking the shaker to putting it back
+    A_THROW = 4.5  # the longest, from taking the shaker to putting it back
     CRY_LASTS = 4.0  # before the cup comes off
     CRIES_DIE_DOWN = 1.5  # at a lift, people shout what they see before anyone answers the cup
     STILL_LIFTING = 4.0  # a press, or dice that move, this soon after a lift or a show are part of it
@@ -69,6 +69,7 @@ class Hearing:
     DOUBT_POWER = 3  # talk seldom sounds even half like a move, so the recogniser's doubt is raised to this power
     FAVOURITE_POWER = 1.5  # of its candidates, the likeliest is right more often than it believes
     SOFTLY, FADES, FAINTEST = 3.0, 2.5, 0.02  # a move is less likely from 3 dB below the players, by e for each 2.5 dB
+    SURE_CRY = 0.85
     RATTLE = 0.8  # the chance that the next throw's rattle can reach, as a claim
     # Chances that a voice sounds like that of another at the table, or of nobody; and that talk is a stranger's.
     LIKE_ANOTHER, LIKE_NOBODY, STRANGER = 0.01, 0.02, 0.3

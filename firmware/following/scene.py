@@ -47,6 +47,12 @@ class Scene:
         """The dice have left, and are covered again where they lay: a peek, or a throw that looked like one."""
         return self.was_fetched and self.left is None
 
+    @property
+    def cries_while_away(self) -> list[float]:
+        """When a lift was surely called with the shaker off the base. Nothing is seen of it, so doubt is not enough."""
+        sure = [ended for ended, heard in self.calls if chance_of(heard, Intent.LIFT) >= Hearing.SURE_CRY]
+        return [ended for ended in sure if self.went_on_the_shaker and ended > (self.left or ended)]
+
     def open_for(self, now: float) -> float:
         """The longest that the dice have lain in the open."""
         return max(self.longest_open or 0.0, 0.0 if self.open_since is None else now - self.open_since)
@@ -60,8 +66,8 @@ class Scene:
         return min(now, self.left or now) - max(self.rested, self.looked)
 
     def called(self, intent: Intent, now: float) -> float:
-        """The chance that this was called out as the cup came off or the shaker left, or since."""
-        since = (self.left if self.went_on_the_shaker else self.open_since) or now
+        """The chance that this was called out as the cup came off, or since."""
+        since = self.open_since or now
         return max(
             (chance_of(heard, intent) for ended, heard in self.calls if since - ended <= Habit.CRY_LASTS), default=0.0
         )
@@ -83,8 +89,7 @@ class Scene:
             is_over = self.is_empty or self.pause_before(now) > Habit.SPURT
         open_for = 0.0 if self.open_since is None else now - self.open_since
         due = {Lapse.SETTLED: is_over, Lapse.BARED: open_for >= Habit.BARED, Lapse.STUDIED: open_for >= Habit.STUDIED}
-        cries = [ended for ended, heard in self.calls if chance_of(heard, Intent.LIFT) and ended > self.rested]
-        due[Lapse.KEPT_AWAY] = self.went_on_the_shaker and now - max(cries, default=now) >= Habit.A_THROW
+        due[Lapse.KEPT_AWAY] = now - min(self.cries_while_away, default=now) >= Habit.A_THROW
         return next((lapse for lapse, is_due in due.items() if is_due and lapse not in self.lapsed), None)
 
     def after(self, evidence: Evidence, at: float) -> "Scene":

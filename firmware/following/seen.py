@@ -28,6 +28,8 @@ def options(one: Hypothesis, evidence: Evidence, at: float, scene: Scene) -> lis
             return list(_rest(one, evidence, at, scene))
         case Looked() if scene.looked == NEVER and not game.is_between_rounds and not is_frozen(game):
             return [NOTHING if owes_a_claim(one) else Option(Habit.IDLE_LOOK)]
+        case Looked() if game.is_between_rounds and scene.came_back:  # that was the opener's throw, or idle hands
+            return [NOTHING, Option(scene.sensing.throw_like_a_fetch, (actions.Throw(),))]
         case Skidded() if at - scene.skidded < Habit.ONE_SLIDE:
             pass
         case Skidded() if owes_a_claim(one):
@@ -46,7 +48,7 @@ def options(one: Hypothesis, evidence: Evidence, at: float, scene: Scene) -> lis
         case Lapse.BARED | Lapse.STUDIED if not in_open_duel(game):
             return list(_in_the_open(one, evidence is Lapse.STUDIED, at, scene))
         case Lapse.KEPT_AWAY if not game.thrown or turn.unheard:
-            return [NOTHING, *_lift(one, at, scene, scene.called(Intent.LIFT, at) * Habit.CRIED_BARED)]
+            return [NOTHING, *_lift(one, at, scene, Habit.CRIED_BARED)]
         case Pressed.BOTH_TAP:
             return [Option(1, new_round(one, at, scene))]
         case Pressed() if game.thrown or not is_just_lifted or (game.standing and not game.question):
@@ -139,7 +141,7 @@ def _new_turn(one: Hypothesis, land: Land, at: float, scene: Scene, odds: float)
     game, open_for, aside = one.game, scene.open_for(at), (_set_aside(one.game, at, scene), land)
     settled = Habit.SETTLED_COVERED if scene.longest_open is None else Habit.SETTLED_FETCHED
     if scene.went_on_the_shaker and scene.left and land.rest.known - scene.left > Habit.A_THROW:
-        settled = Habit.SETTLED_FETCHED + scene.called(Intent.LIFT, at)
+        settled = Habit.SETTLED_BARED if scene.cries_while_away else Habit.SETTLED_FETCHED
     if open_for >= Habit.BARED and not (game.standing and game.standing.shown and not game.thrown):
         settled = Habit.SETTLED_STUDIED if open_for >= Habit.STUDIED else Habit.SETTLED_BARED
     # Somebody may have given up, or owned up, unheard.
