@@ -38,7 +38,8 @@ def environment(tmp_path_factory):
 def test_the_wheel_holds_every_file_of_the_four_packages(wheel):
     tracked = run("git", "ls-tree", "-r", "--name-only", "HEAD", "engine", "vision", "web", "firmware", cwd=ROOT)
     shipped = {name for name in zipfile.ZipFile(wheel).namelist() if name.startswith("kinito/")}
-    assert shipped == {f"kinito/{name}" for name in tracked.splitlines() if "/training/" not in name}
+    played = [name for name in tracked.splitlines() if "/training/" not in name and "/rendering/" not in name]
+    assert shipped == {f"kinito/{name}" for name in played}
 
 
 def picture_of(faces):
