@@ -102,15 +102,19 @@ class Hypothesis:
         """Its marks before that deed or its like, and what it holds of the time after. None if it has no such deed."""
         if not deed.is_final:
             return (before_last_pass(self.marks), self) if any(one.fact == deed.fact for one in self.deeds) else None
-        place = next((n for n, one in enumerate(self.deeds) if one.is_final and one.is_blind == deed.is_blind), None)
-        if place is None:
+        alike = [n for n, one in enumerate(self.deeds) if one.is_final and one.is_blind == deed.is_blind]
+        if not alike:
             return None
+        # Rounds that it ended earlier are left behind, or what followed them would be played twice.
+        earlier = sum(self.deeds[n].at <= deed.at for n in alike[1:])
+        place = alike[earlier]
         if deed.is_blind:
             has_passed = not isinstance(self.deeds[place].move, actions.Show | actions.MakeClaim | Land)
             is_the_claimants = has_passed and not isinstance(deed.move, actions.Lift)
             marks = before_last_pass(self.marks) if is_the_claimants else self.marks
             return marks, Hypothesis(self.game, turn=Turn(held=self.turn.held))
-        end = next((n for n, mark in enumerate(self.marks) if isinstance(mark, Ended)), len(self.marks))
+        ends = [n for n, mark in enumerate(self.marks) if isinstance(mark, Ended)]
+        end = ends[earlier] if earlier < len(ends) else len(self.marks)
         return self.marks[:end], replace(self, marks=self.marks[end + 1 :], deeds=self.deeds[place + 1 :])
 
     def _taking(self, option: Option, at: float) -> "Hypothesis":

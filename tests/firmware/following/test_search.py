@@ -15,12 +15,12 @@ from kinito.firmware import odds
 from kinito.firmware.following import said, search, seen
 from kinito.firmware.following.evidence import Rest
 from kinito.firmware.following.follower import future_of
-from kinito.firmware.following.hypothesis import Hypothesis
+from kinito.firmware.following.hypothesis import Deed, Hypothesis
 from kinito.firmware.following.scene import Scene
 from kinito.firmware.inputs import Candidate, Heard
 from kinito.firmware.odds import Habit
 from kinito.firmware.seats.evening import Seats
-from kinito.firmware.seats.marks import Passed, Placed, Spoke, Way
+from kinito.firmware.seats.marks import Ended, Passed, Placed, Spoke, Way
 from kinito.firmware.seats.ways import SeatOrder
 from kinito.firmware.voice import likeness
 from kinito.vision.tracking.events import Cleared, Looked, Skidded
@@ -89,3 +89,12 @@ def test_the_seats_believe_what_trying_every_speaker_does(seed):
 
     found = circuit.pairs([((Placed(1), first, Passed(Way.NEXT), second), 1)]).sum(axis=1)
     assert found[:5] == pytest.approx(exact / exact.sum(), abs=1e-6)
+
+
+def test_an_account_that_ended_an_earlier_round_too_does_not_give_up_twice():
+    game = new_game(load_rules("sumas"), actions.Start(tuple(map(actions.Profile, "ABCD"))))
+    give_up, next_throw = Deed(actions.GiveUp(), 9), Deed(actions.Throw(), 12)
+    deeds = (Deed(actions.SetAside(), 3), Deed(actions.Throw(), 3), give_up, next_throw)
+    marks = (Ended(None), Passed(Way.NEXT), Ended(True))
+    before, after = Hypothesis(game, marks, deeds).split_at(give_up)
+    assert (before, after.marks, after.deeds) == (marks[:2], (), (next_throw,))
