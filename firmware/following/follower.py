@@ -17,7 +17,7 @@ from kinito.firmware.following.evidence import Evidence, Lapse, Move, Rest
 from kinito.firmware.following.hypothesis import Hypothesis, Turn, is_frozen
 from kinito.firmware.following.scene import NEVER, Scene, chance_of
 from kinito.firmware.following.search import Beam
-from kinito.firmware.inputs import Heard
+from kinito.firmware.inputs import Heard, Pressed
 from kinito.firmware.news import Played
 from kinito.firmware.odds import Habit, Hearing
 from kinito.firmware.seats.marks import Marks, Way, marks_of, placed_as_in
@@ -59,6 +59,8 @@ class Follower:
             if lapse := self.scene.lapse(at, before_a_rest=True):
                 self.sense(lapse, at)
             at = min([at, *self._claims_at_the_docking(at)])
+        elif isinstance(evidence, Pressed) and self._moments:  # it answers whatever the cup has acknowledged
+            at = max(at, self._moments[-1].at)
         since = at if isinstance(evidence, Rest) else math.nextafter(at, math.inf)
         if isinstance(evidence, Heard) and self._listen(evidence):
             since = NEVER
