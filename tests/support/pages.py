@@ -113,11 +113,14 @@ def put_to_the_referee(cup, action):
 
 def resize(page, size):
     page.set_viewport_size({"width": size[0], "height": size[1]})
+    # The page is told of its new size just before the next frame.
+    page.evaluate("new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn)))")
 
 
 def check_layout(page):
     """Nothing overflows sideways, and every target is at least 44 px."""
-    assert page.evaluate(_LAYOUT_FAULTS) == []
+    faults = page.evaluate(_LAYOUT_FAULTS)
+    assert not faults, faults
 
 
 def check_in_sight(page, selector):
