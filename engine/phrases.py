@@ -139,10 +139,10 @@ _NICKNAMES = {
         "requetecontrakinito",
     ),
 }
-_JOINTS = ("y", "y un", "más", "con")
+_JOINTS = ("y", "y un", "más", "con", "con un")
 _PAIR_OF = (
     "pareja de", "parejas de", "parejita de", "parejón de", "parejaza de", "parejaca de", "par de", "dupla de",
-    "doble", "dobles", "doble de", "dobles de",
+    "doble", "dobles", "doble de", "dobles de", "doblete de",
 )  # fmt: skip
 
 

@@ -30,11 +30,13 @@ from kinito.engine.talk.wording import SayingKind
 # The model knows the plain claims well. Anything else it finds this many times less likely than it is.
 _ODDS_A_SOUND, _ODDS_A_SOUND_OF_A_NAME = 1.6, 2.0
 _RARE_CLAIM_ODDS = 6
+_TWO_FACES_ODDS = 3  # "cinco tres" and "uno uno" are hardly ever said away from dice
 _ALIAS_ODDS = 100
 # It is too ready to make a pair of "cuatro", "trece" or "haces", and "y subiendo" of whatever it cannot make out.
 _BARE_PAIR_ODDS, _RISING_ODDS, _ONLY_RISING_ODDS = 0.15, 0.5, 0.15
 
 _PLURALS = (*PAIRS, "ases")
+_FACES = set(map(in_words, range(1, 7)))
 _WELL_KNOWN = {
     *" ".join(map(in_words, range(70))).split(),
     *_PLURALS,
@@ -73,6 +75,7 @@ def _ways_to_claim(rules: RuleSet, aliases: Mapping[str, tuple[str, ...]]) -> It
     for rung in _rungs(rules):
         for way in spellings(rung, rules):
             odds = 1 if _WELL_KNOWN.issuperset(way.split()) else _RARE_CLAIM_ODDS
+            odds *= _TWO_FACES_ODDS if _FACES.issuperset(way.split()) and " " in way else 1
             if way in _PLURALS:
                 yield way, "pair", rung, _BARE_PAIR_ODDS
             elif "init" in way:

@@ -77,7 +77,7 @@ _OPENERS = "joder oye venga bueno pues hostia mierda vale mira nada perdona homb
 _NOT_NOW = r"""
     antes ayer anoche manana luego siempre nunca jamas otro_dia la_otra_vez la_ultima_vez (?:ronda|semana)_pasada
     ojala cuando aunque si_(?!un|que|yo_tengo|tengo)\w+
-    como_(?:\w+_)?(?:sa[clq]|di[gc]|ten|cant|vuelv|pas|mand)\w+ que_tu casi por_poco ganas_de para_ganar
+    como_(?:\w+_)?(?:sa[clq]|se(?=a)|di[gc]|ten|cant|vuelv|pas|mand)\w+ (?:fijo|seguro)_que que_tu casi por_poco ganas_de para_ganar
     (?:en_)?la_anterior pensaba resulta cuanto cuantos quien por_que"""
 # The verb that a claim would hang on is not the speaker's own, here and now.
 _ANOTHERS_VERB = rf"""
@@ -96,15 +96,15 @@ _ANOTHERS_VERB = rf"""
     (?:es|son|vale|valen)_(?:mas|menos|mejor|peor) (?:uno|cinco|tambien|ti[oa]|chic[oa])_es"""
 _OWN_VERB = r"""
     (?:voy_a|vamos_a|acabo_de|vuelvo_a|vuelto_a|quiero|queria|quise|tengo_que|(?<!te_)(?<!le_)toca)_(?:sacar|decir|cantar|subir|tirar)\w*
-    va_a_ser (?<=NAME_)te_ha_tocado (?:ahi|aqui|ya|NAME)_(?:lo_)?tienes (?<!te_)(?<!le_)ha_(?:salido|tocado|caido)
+    va_a_ser (?<=NAME_)te_ha_tocado (?:ahi|aqui|ya|NAME)_(?:lo_)?tienes (?<!te_)(?<!le_)han?_(?:salido|tocado|caido)
     diria_que perdona?_(?:que_)?era"""
 _BETWEEN = r"(?: (?:una?|el|al?|otro|que|de|con|mas|menos|por|lo|como|minimo|solo|tu|ya|buen|dos|tres|NAME))*$"
-_ANOTHER_TIME = anywhere(r"ayer anoche manana luego siempre nunca ojala cuando y_me_voy si(?=_\w)")
+_ANOTHER_TIME = anywhere(r"ayer anoche manana luego siempre nunca ojala cuando y_(?:me_voy|nos_vamos) si(?=_\w)")
 _IS_NOT_NOW = anywhere(_NOT_NOW)
 _IS_ANOTHERS = re.compile(rf"\b{_any_of(_ANOTHERS_VERB)}{_BETWEEN}")
 _IS_OWN = re.compile(rf"\b{_any_of(_OWN_VERB)}{_BETWEEN}")
 _IS_SPOKEN_OF = _opening(r"""
-    ni_de antes ayer anoche [ou]_\w+ dices? dijo (?:ha|has|habia)_(?:dicho|cantado) tenias? era seria significa
+    ni_de antes ayer anoche [ou]_\w+ dices? dijo (?:ha|has|habia)_(?:dicho|cantado) tenias? era \w+[aei]ria significa
     necesitas quiero tienes_que (?:no_)?(?:te_|le_)?(?:valen|gana|ganan|basta|llega|sirve) (?:te|le|no)_vale
     vale_(?:mas|menos) (?:tambien_|no_)?(?:es|son)_(?!lo_que|tuyo|para|siete|ocho|nueve|diez)\w+ si_fuera""")
 _FOR_THE_WAITER = anywhere(r"""
@@ -159,7 +159,7 @@ _AFTER_A_NUMBER = [
     ),
     (_opening("puntos en_toda_regla por_los_pelos con_dos_cojones"), 1.0),
     (
-        _opening(r"(?:just|rasp|pel|clav|redond|sobr|limpi|exact|sec)\w* a_secas como tambien otra_vez"),
+        _opening(r"(?:just|rasp|pel|clav|redond|sobr|limpi|exact|sec|mism)\w* en_total a_secas como tambien otra_vez"),
         1.0,
     ),
     (

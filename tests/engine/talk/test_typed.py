@@ -53,6 +53,34 @@ def test_telling_another_to_do_it_is_not_doing_it(text, meaning):
     assert meant(text) == meaning
 
 
+@pytest.mark.parametrize(
+    ("text", "meaning"),
+    [
+        ("un cinco con un tres", "ocho"),
+        ("me han salido dos cincos", "cincos"),
+        ("te supero por uno", "one_more"),
+        ("ni miro ni tiro", "pass_on"),
+        ("que lo enseñe", "lift"),
+        ("no apuntes eso", "undo"),
+        ("como sea un diez me muero", "talk"),
+        ("fijo que es un siete", "talk"),
+        ("un nueve estaría bien", "talk"),
+        ("uno más y nos vamos", "talk"),
+    ],
+)
+def test_a_guess_or_a_wish_is_no_move_and_a_roundabout_move_is_one(text, meaning):
+    assert meant(text) == meaning
+
+
+@pytest.mark.parametrize(
+    ("text", "intent"),
+    [("Ana ya ha salido del baño", "back"), ("Ana es la siguiente", "turn"), ("Ana, te toca beber", "drinker")],
+)
+def test_an_order_is_not_taken_for_a_shorter_one_inside_it(text, intent):
+    phrase = understand(text, load_rules("sumas"), ("Ana", "Bea"))
+    assert (phrase.intent, phrase.target) == (intent, "Ana")
+
+
 def test_a_word_of_the_game_is_not_taken_for_a_name_that_sounds_like_it():
     assert understand("le mando un kinito a Ana", load_rules("sumas"), ("Nando", "Ana")).target == "Ana"
 
