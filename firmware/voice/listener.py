@@ -28,7 +28,7 @@ _CLOSE = 0.45  # read on each side of a find, for a closer look
 _CONTEXT = 0.6  # read before a find, for the words that lead into it
 _AROUND_A_VOICE = 0.2, 0.35  # a word is timed to end well before its last vowel does
 _SHORTEST = 1.1
-_LONG_SAYING = 0.8
+_LONG_SAYING, _LONE_WORD = 0.8, 1.5
 _EDGE = 0.25  # a find this near a start in mid-speech may be the end of a longer word or number
 _AFTER = {WindowEnd.SPEAKING: 0.4, WindowEnd.PAUSED: 0.2, WindowEnd.CUT: -1.0}  # heard after a find before it is whole
 _LONGEST_PAUSE = 1.2  # between the halves of "ocho… y subiendo"
@@ -119,10 +119,11 @@ class Listener:
         reading = self._read(window, start, window.end)
         earlier = self._words_before(start, reading)
         finds = vocabulary.finds(reading, earlier)
-        for skipped in self._read_skipped(window, start, reading):
-            found = vocabulary.finds(skipped)
+        for first, last, is_wordless in list(self._passed_over(window, start, reading, finds)):
+            alone = self._read(window, first, last)
+            found = [find for find in vocabulary.finds(alone) if is_wordless or find.spoken > LIKELY]
             finds = [*(find for find in finds if not any(map(find.overlaps, found))), *found]
-            reading = reading.with_turn(skipped.words)
+            reading = reading.with_turn(alone.words) if is_wordless else reading
         finds = [find for find in finds if find.spoken >= WORTH_WEIGHING]
         self._words = [*earlier, *reading.words]
         self._unfinished = vocabulary.may_go_on(reading, window.end - _LONGEST_PAUSE)
@@ -146,17 +147,23 @@ class Listener:
         sayings = self._vocabulary.sayings if self._vocabulary else Grammar()
         return self._recogniser.read(window.between(first, last), sayings).moved(first)
 
-    def _read_skipped(self, window: SoundWindow, start: float, reading: Transcript) -> Iterator[Transcript]:
-        """In a long window the model may leave out a whole speaker, so new sound with no words is read on its own."""
+    def _passed_over(
+        self, window: SoundWindow, start: float, reading: Transcript, finds: list[Find]
+    ) -> Iterator[tuple[float, float, bool]]:
+        """What to read on its own, and whether it has no words yet.
+
+        Beside other talk the model may leave out a whole speaker, or take a lone word for more of that talk.
+        """
         words = [word for word in reading.words if word.text not in MARKS]
+        moves = [find for find in (*finds, *self._told) if find.spoken > LIKELY]
         for began, ended in window.bursts():
             is_new = began >= start and ended > self._read_to - _EDGE
             is_over = window.ending is not WindowEnd.SPEAKING or ended < window.end - _EDGE
             first, last = _around(began, ended, window)
-            if is_new and is_over and last - first < window.end - start - _CLOSE:
-                worded = sum(max(0, min(word.end, ended) - max(word.start, began)) for word in words)
-                if worded < (ended - began) / 4:
-                    yield self._read(window, first, last)
+            if is_new and is_over and last - first < window.end - start - _EDGE:
+                is_wordless = _share(words, began, ended) < 0.25
+                if is_wordless or (ended - began < _LONE_WORD and _share(moves, began, ended) < 0.25):
+                    yield first, last, is_wordless
 
     def _look_closer(self, pending: _Pending, window: SoundWindow, start: float) -> None:
         """Read a find once more on its own. A word made up to fill a long window seldom comes back in a short one."""
@@ -286,6 +293,11 @@ def _around(start: float, end: float, window: SoundWindow) -> tuple[float, float
     return max(window.start, min(start - _CLOSE, last - _SHORTEST)), last
 
 
+def _share(said: Iterable[HeardWord | Find], start: float, end: float) -> float:
+    """Of that time."""
+    return sum(max(0, min(one.end, end) - max(one.start, start)) for one in said) / (end - start)
+
+
 def _as_a_move(find: Find) -> float:
     """The chance that the words were a move, if they were clearly said."""
     return min(1, sum(find.chances.values()) / find.spoken) if find.spoken > LIKELY else 1
@@ -340,7 +352,7 @@ def _what_is_new(told: Find, again: Find) -> Find:
                 chances[phrase] = chance
         elif goes_on and _adds_to(first, phrase):
             chances[replace(phrase, passing=first.passing or phrase.passing, correcting=True)] = chance
-    return replace(again, chances=chances)
+    return replace(again, chances=chances, start=max(again.start, told.end if goes_on else told.start))
 
 
 def _adds_to(first: Phrase, later: Phrase) -> bool:

@@ -79,6 +79,25 @@ def test_a_voice_that_the_model_leaves_out_of_a_long_window_is_read_on_its_own(l
     assert [speech.chances[0][0] for speech in heard if speech.chances] == [typed("ocho")]
 
 
+class RunsOn(HumRecogniser):
+    """In a long window it takes a lone word for more of the talk beside it."""
+
+    def read(self, sound, sayings):
+        words, is_long = super().read(sound, sayings).words, len(sound) > 1.35 * RATE
+        return reading(
+            [replace(word, text="mucho") if word.text == "ocho" and is_long else word for word in words], sayings
+        )
+
+
+def test_so_is_a_lone_word_that_it_takes_for_talk():
+    assert moves(hum(TALK, 0.3), 0.32, "ocho", 0.32, TALK, recogniser=RunsOn) == [typed("ocho")]
+
+
+def test_what_is_added_to_a_claim_begins_after_it():
+    first, second = (speech for speech in hear("ocho", 1, "y subiendo") if speech.chances)
+    assert second.began >= first.began + first.seconds - 0.01
+
+
 def test_talk_is_told_with_its_time_and_how_loud_it_was():
     near, far = hear(TALK, 2, hum(TALK) / 2)[0], hear(TALK, 2, hum(TALK) / 2)[-1]
     assert (near.began, near.chances, far.chances) == (pytest.approx(1.5, abs=0.1), (), ())
