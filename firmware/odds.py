@@ -34,7 +34,7 @@ class Habit:
 
     # Chances, wherever a voice could show them.
     WRONG_OPENER, WRONG_FIRST_OPENER = 0.05, 0.015
-    SKIP, STILL_ABSENT = 0.01, 0.55  # a seat is passed over; and again, the next time round
+    SKIP, STILL_ABSENT = 0.015, 0.55  # a seat is passed over; and again, the next time round
     STRAY = 0.003  # the cup goes anywhere at all
     HOLDER_CRIES = 0.7  # "mentira", or the name of a special, is the holder's
     NAME_UNHEARD = 0.08  # after a kinito
@@ -75,7 +75,12 @@ class Hearing:
     LIKE_ANOTHER, LIKE_NOBODY, STRANGER = 0.01, 0.02, 0.3
     SHOUT_LIKE_NOBODY, SHOUT_BEGINS = 0.2, 0.5  # as the first sample of a voice, a shout counts for half
     SAMPLES_UNLIKE = 0.04  # that a seat's first sample is not like its player
-    VOICE_TRUST = 0.62  # the power on a voice's odds, since one bad sample misleads about every later word
+    # A sample of the same word counts for this many more: in its speaker's voice, and in the table's mean voice.
+    OWN_WORD, WORD_AT_THE_TABLE = 1.8, 1.5
+    WORD_MADE_OUT = 0.1  # the chance that is enough for that
+    # A voice is as often like one of its samples as like their mean: some may be shouts, or somebody else's.
+    LIKE_ONE_SAMPLE, ONE_SAMPLE_COUNTS = 0.4, 4.0
+    VOICE_TRUST, SAMPLE_TRUST = 0.8, 0.6  # powers on the odds, since one bad sample misleads about every later word
     VOICES_TELL_NOTHING = 0.2  # odds, for a whole evening: one person calls every claim, or anybody calls any
 
 

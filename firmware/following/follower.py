@@ -186,7 +186,7 @@ class Follower:
         game, marks = played.game, tuple(marks_of(played.events, before, way))
         if game.round > before.round:
             beam = [(after, odds * self._naming.support(head)) for head, after, odds in parts]
-            self._naming.finish(before.round, [((*head, *marks), odds) for head, _, odds in parts], game)
+            self._naming.finish(before, [((*head, *marks), odds) for head, _, odds in parts], game)
         else:
             beam = [(replace(after, marks=(*head, *marks, *after.marks)), odds) for head, after, odds in parts]
         if is_frozen(game) or (not game.duel and any(isinstance(event, events.Revealed) for event in played.events)):

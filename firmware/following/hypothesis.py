@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from kinito.engine import actions
@@ -48,6 +48,7 @@ class Deed:
     fact: Hashable = None  # what must be believed for it to be written
     way: Way | int | None = None
     is_blind: bool = False  # what comes of it depends on the faces, so no hypothesis can go on from it
+    own_marks: int = field(default=0, compare=False)
 
     @property
     def is_final(self) -> bool:
@@ -115,7 +116,8 @@ class Hypothesis:
             return marks, Hypothesis(self.game, turn=Turn(held=self.turn.held))
         ends = [n for n, mark in enumerate(self.marks) if isinstance(mark, Ended)]
         end = ends[earlier] if earlier < len(ends) else len(self.marks)
-        return self.marks[:end], replace(self, marks=self.marks[end + 1 :], deeds=self.deeds[place + 1 :])
+        after = replace(self, marks=self.marks[end + 1 :], deeds=self.deeds[place + 1 :])
+        return self.marks[: end - self.deeds[place].own_marks], after
 
     def _taking(self, option: Option, at: float) -> "Hypothesis":
         now = self
@@ -145,12 +147,13 @@ class Hypothesis:
                 turn = replace(turn, claims=turn.claims + 1)
             case actions.Lift() | actions.SetAside(shown=True):
                 fact = turn.rest, game.standing and game.standing.claim.rung, game.duel and game.duel.stake
-        deeds = (*self.deeds, Deed(move, at, game.thrown, fact, way, _is_blind(action, game)))
-        if deeds[-1].is_blind:
-            return replace(self, deeds=deeds, turn=turn)
+        deed = Deed(move, at, game.thrown, fact, way, _is_blind(action, game))
+        if deed.is_blind:
+            return replace(self, deeds=(*self.deeds, deed), turn=turn)
         assert isinstance(action, actions.Action)
         after, happened = apply(game, action)
-        marks = (*self.marks, *marks_of(happened, game, way))
+        own = tuple(marks_of(happened, game, way))
+        marks, deeds = (*self.marks, *own), (*self.deeds, replace(deed, own_marks=len(own)))
         if after.round > game.round:
             marks, turn = (*marks, Ended(None if isinstance(move, actions.SetAside) else True)), Turn()
         return Hypothesis(after, marks, deeds, turn)

@@ -24,7 +24,10 @@ _SURRENDERS = (Intent.GIVE_UP, Intent.DRINKER)
 
 
 def options(one: Hypothesis, heard: Heard, at: float, scene: Scene) -> Iterator[Option]:
-    game, spoke = one.game, () if heard.voice is None else (Spoke(at, heard.voice, _is_a_plain_claim(heard)),)
+    game, spoke = (
+        one.game,
+        () if heard.voice is None else (Spoke(at, heard.voice, _is_a_plain_claim(heard), _word(heard)),),
+    )
     faintest, near = Hearing.RATTLE if scene.is_empty else 0, scene.nearness(heard)
     moves = [each for each in heard.candidates if _is_a_move(each.phrase) and each.probability >= faintest]
     talk = max(0.0, 1 - sum(each.probability for each in moves)) ** Hearing.DOUBT_POWER
@@ -78,6 +81,11 @@ def _is_a_plain_claim(heard: Heard) -> bool:
     phrase = heard.candidates[0].phrase if heard.candidates else None
     claim = phrase and not (phrase.correcting or phrase.passing) and phrase.claim
     return bool(claim and not claim.is_kinito)
+
+
+def _word(heard: Heard) -> str | None:
+    likely = (each.phrase for each in heard.candidates if each.probability >= Hearing.WORD_MADE_OUT)
+    return next((phrase.claim.rung if phrase.claim else phrase.intent for phrase in likely), None)
 
 
 def _is_a_move(phrase: Phrase) -> bool:

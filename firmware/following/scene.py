@@ -112,6 +112,7 @@ class Scene:
                 scene = replace(self._hidden(at), is_covered=True, left=None, is_empty=False)
                 looked = self.looked if self.looked > NEVER else self.open_since or at
                 if isinstance(evidence, Looked):
+                    scene = replace(scene, longest_open=None) if self.lifted > self.rested else scene  # last round's
                     return replace(scene, looked=looked, peeked=at, was_fetched=self.was_fetched or self.is_empty)
                 return scene if self.open_since is None else replace(scene, looked=looked)
         return self

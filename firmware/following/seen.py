@@ -165,7 +165,8 @@ def _in_the_open(one: Hypothesis, is_studied: bool, at: float, scene: Scene) -> 
     yield from _lift(one, at, scene, Habit.CRIED_BARED if one.turn.called else cried)
     named = scene.called(Intent.SPECIAL, at) * Habit.NAMED_SPECIAL
     if not (one.game.cup and one.game.cup.doubt):
-        yield from _show(one, named + is_studied * Habit.SILENT_SPECIAL, scene)
+        unchallenged = max(Habit.HECKLE, 1 - scene.called(Intent.LIFT, at))
+        yield from _show(one, named + is_studied * unchallenged * Habit.SILENT_SPECIAL, scene)
 
 
 def _lift(one: Hypothesis, at: float, scene: Scene, odds: float) -> Iterator[Option]:

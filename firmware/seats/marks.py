@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 
 from kinito.engine import events
-from kinito.engine.state import Game
+from kinito.engine.state import Asking, Game
 
 
 class Way(Enum):
@@ -22,6 +22,7 @@ class Spoke:
     at: float
     voice: tuple[float, ...] = field(compare=False, repr=False)
     is_flat: bool = True  # a plain claim. Anything else is often shouted or sung, and sounds less like its speaker
+    word: str | None = None  # the rung or the cry that it seemed to be
 
 
 @dataclass(frozen=True)
@@ -64,6 +65,8 @@ def marks_of(happened: Iterable[events.Event], before: Game, way: Way | int | No
                 yield Passed(way or (usual if to == expected else to))
             case events.KinitoSent() if not is_claim:
                 yield Passed(Way.BACK, is_claim=False)
+            case events.OpenVerdict() if before.is_asking(Asking.CLAIM) and not is_claim:  # that claim was lifted
+                yield Passed(Way.BACK if before.duel else Way.NEXT, is_claim=False)
             case events.Redirected(to=to):
                 yield Placed(to)
             case events.TurnGiven(player=player, claimant=claimant):

@@ -8,7 +8,7 @@ from kinito.engine import actions
 from kinito.engine.events import Origin
 from kinito.engine.ledger.entries import Result, Round, Word
 from kinito.engine.refusals import Refused
-from kinito.engine.state import Game
+from kinito.engine.state import Asking, Game
 from kinito.engine.transitions import apply
 from kinito.firmware.odds import Enough
 from kinito.firmware.seats.evening import Seats
@@ -22,6 +22,7 @@ _OFFERED = 3  # likely names, for a question
 class Naming:
     def __init__(self, game: Game, is_counted: bool) -> None:
         self._is_counted, self._has_voices = is_counted, False
+        self._lifted_unheard: set[int] = set()  # rounds
         self._seats = Seats(self._order(game), is_counted)
 
     @property
@@ -50,8 +51,9 @@ class Naming:
         self._is_counted = True
         self._seats.enrol(player, voice)
 
-    def finish(self, number: int, accounts: Accounts, game: Game) -> None:
-        self._seats.finish(number, accounts, _ending(game, number))
+    def finish(self, before: Game, accounts: Accounts, game: Game) -> None:
+        self._lifted_unheard |= {before.round} if before.is_asking(Asking.CLAIM) else set()
+        self._seats.finish(before.round, accounts, _ending(game, before.round))
         self._seats.sit(self._order(game))
 
     def follow(self, before: Game, game: Game) -> Placed | None:
@@ -126,8 +128,10 @@ class Naming:
             return False
         if played.word is Word.CUP:
             return self._has_voices
-        # The table ended that round by itself: only whoever opens the next shows that anybody drank.
-        return not (played.origin is Origin.TABLE and played.number == game.round - 1)
+        if played.origin is not Origin.TABLE:
+            return True
+        # The table ended that round by itself. Only a claim, and whoever opens the next, show that anybody drank.
+        return bool(played.course.said or played.number in self._lifted_unheard) and played.number < game.round - 1
 
 
 def _in_the_round(game: Game) -> tuple[int, ...]:

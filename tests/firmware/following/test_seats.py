@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from kinito.engine import actions
 from kinito.firmware.health import Part, Status
 from kinito.firmware.inputs import Heard, Pressed
 from kinito.firmware.voice import likeness
@@ -76,9 +77,26 @@ def test_the_table_departs_from_the_rules_unannounced(friends, rounds):
     assert "".join(friends.play(*KNOWN, *rounds).told[3:]) == "".join(turns[-1] for turns in rounds)
 
 
-def test_a_skip_just_before_the_lift_is_asked_about_and_then_cleared_up(friends):
-    friends.play(*KNOWN, "CDB", "BCD")
-    assert (friends.told[3:], friends.board[3:]) == (["?", "D"], "BD")
+def test_a_skip_before_the_last_claim_is_named_by_its_voice(friends):
+    assert friends.play(*KNOWN, "CDB", "BCD").told[3:] == ["B", "D"]
+
+
+@pytest.mark.parametrize(("next_round", "board"), [("ABC", "AC"), ("BCD", "BD")])
+def test_a_lifted_claim_that_went_unheard_falls_on_its_player_or_the_next(friends, next_round, board):
+    """Before any voice is known, so that only the order of play can tell."""
+    friends.throw()
+    friends.say("A", Heard((), 0.6))
+    friends.bench.sense(Pressed.BIG_TAP, after=2)
+    friends.bench.run(5)
+    friends.play(next_round)
+    assert friends.told[0] in ("?", board[1])
+    assert friends.play(*(("CDAB", "BCDA") if board == "AC" else ("DABC", "CDAB"))).board[:2] == board
+
+
+def test_a_round_with_no_claim_and_no_lift_is_never_named_by_the_cup(friends):
+    friends.play(*KNOWN).throw()
+    friends.bench.table.apply(actions.SetAside())
+    assert friends.play("CDA", "ABC").board[3:] == "?AC"
 
 
 def test_a_doubt_in_the_first_round_clears_and_its_round_is_named_afterwards(friends):
@@ -127,7 +145,9 @@ def test_two_who_sound_alike_give_a_question_and_no_guess(tmp_path):
 
 def test_one_voice_for_everybody_is_followed_by_counting_seats(tmp_path):
     with Bench(tmp_path) as bench:
-        assert "".join(Friends(bench, twins="ABCD").play(*KNOWN * 1, "CD", "DAB", "BCD").told) == "ADCDBD"
+        friends = Friends(bench, twins="ABCD").play(*KNOWN, "CD", "DAB", "BCD")
+        assert (friends.board, "".join(friends.told[2:])) == ("ADCDBD", "CDBD")
+        assert friends.told[1] in ("?", "D")  # until it is plain that the voices tell nothing
 
 
 def test_one_answer_settles_every_round_that_it_explains(friends):

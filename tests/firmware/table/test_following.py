@@ -193,6 +193,14 @@ SUMAS = {
     "nor on one from before they left": (f"{OCHO}; 'mentira; +2; gone; +9", {}),
     "but not if they are thrown": (f"{OCHO}; gone; 'mentira; +2; 44; look; 'nueve; press", CARO),
     "a shaker that is handed on, and thrown": (f"{OCHO}; gone; +4; 16; look; 'nueve; gone; +3; press", BEA),
+    "a cry over dice whose claim went unheard shows no special": (
+        "13; look; +2; talk; +3; 'mentira; off; +3",
+        "which claim?",
+    ),
+    "the last round's lift does not settle one whose throw passed for a look": (
+        f"{OCHO}; press; off; +5; on; gone; look; look; 'ocho; +2; gone; 15; look; 'nueve; press",
+        {"Ana": 1, "Bea": 1},
+    ),
     "a ruleta that stays hidden": ("23; look; 'ruleta; off; on; +4; 'ocho; press", ANA),
 }
 
