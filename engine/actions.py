@@ -213,7 +213,7 @@ class Attribute(Action, tag="attribute"):
 
     round: int
     player: int | None  # the loser, or whoever showed the special
-    other: int | None = None
+    other: int | None = None  # the other party to a verdict, or the empty seat that a ruleta passed over
     claimants: tuple[int | None, ...] = ()  # one for each claim, heard or not
     likely: tuple[int, ...] = ()
 

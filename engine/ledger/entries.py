@@ -162,7 +162,16 @@ class Round(NamedTuple):
             return self.player
         if self.hit_named:
             return self.hit
-        return self.circle.after(self.player, self.face) if self.player and self.face else None
+        present = tuple(one for one in self.circle.present if one != self.passed_over)
+        return (
+            self.circle._replace(present=present).after(self.player, self.face) if self.player and self.face else None
+        )
+
+    @property
+    def passed_over(self) -> int | None:
+        """A seat that the ruleta left out, since the cup has found that it was empty."""
+        is_the_cups = self.face and self.inference and self.word is Word.CUP
+        return self.inference.other if self.inference and is_the_cups else None
 
     @property
     def drinker_word(self) -> Word:

@@ -69,7 +69,7 @@ def attribute(played: Round, opener: int | None) -> Attribution:
         count.name(one.by, is_last=one is said[-1] or bool(one.claim and one.claim.is_kinito)) for one in said
     )
     if inference and inference.player == played.player:
-        other = inference.other or other
+        other = (inference.other or other) if played.kind is Result.VERDICT else None
         claimants = inference.claimants if len(inference.claimants) == len(said) else claimants
     return Attribution(
         played.number,
@@ -103,5 +103,7 @@ def likely_drinkers(played: Round) -> tuple[int, ...]:
     if played.kind is Result.SPECIAL:
         showers = played.likely or (played.hand.player,)
         return tuple(played.circle.after(shower, played.face) for shower in showers) if played.face else ()
+    if played.on_holder is None and played.claim is None and not played.duel:  # the thrower's claim went unheard
+        return played.likely or (played.hand.player, played.circle.after(played.hand.player))
     hands = (played.hand, played.other_hand if played.on_holder is None else None)
     return played.likely or tuple(dict.fromkeys(hand.player for hand in hands if hand))

@@ -16,6 +16,7 @@ from kinito.firmware.seats.marks import Ended, Passed, Spoke
 from kinito.firmware.seats.voices import Floats, Ints, Voiceprints
 from kinito.firmware.seats.ways import (
     ABSENT,
+    EMPTY_SEAT,
     FROM,
     HOLDER,
     NOTED,
@@ -112,7 +113,7 @@ def _learn(circuit: Circuit, finished: _Finished) -> Seatings:
     accounts = [(circuit.ways((*marks, finished.ended)), odds) for marks, odds in finished.accounts]
     odds = np.concatenate([ways.odds * odds for ways, odds in accounts])
     rows = np.concatenate([ways.rows[:, :NOTED] for ways, _ in accounts])
-    fell = _whom_each_fell_to([ways for ways, _ in accounts], number)
+    fell = _whom_each_fell_to([ways for ways, _ in accounts], number) | {(number, EMPTY_SEAT, 0): rows[:, ABSENT]}
 
     kept = [place for place, role in enumerate(old.roles) if role[0] > number - REMEMBERED]
     new = [role for role in fell if not isinstance(role, Spoke)]

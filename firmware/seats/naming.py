@@ -14,7 +14,7 @@ from kinito.firmware.odds import Enough
 from kinito.firmware.seats.evening import Seats
 from kinito.firmware.seats.marks import Ended, Marks, Placed, Spoke, placed_as_in
 from kinito.firmware.seats.voices import Floats
-from kinito.firmware.seats.ways import Accounts, SeatOrder
+from kinito.firmware.seats.ways import EMPTY_SEAT, Accounts, SeatOrder
 
 _OFFERED = 3  # likely names, for a question
 
@@ -110,21 +110,22 @@ class Naming:
 
     def _attributions(self, game: Game) -> Iterator[actions.Attribute]:
         for number in self._seats.rounds:
-            told, chances = game.ledger.attribution(number), self._seats.chances((number, 0, 0))
-            if told is None or chances is None or not self._may_change(game.ledger.find(number), game):
+            played, told = game.ledger.find(number), game.ledger.attribution(number)
+            chances = self._seats.chances((number, 0, 0))
+            if played is None or told is None or chances is None or not self._may_change(played, game):
                 continue
             player, count = _name(chances, told.player, game), len(told.claimants)
-            other = (
-                _name(self._seats.chances((number, 0, 1)), told.other, game) if told.kind is Result.VERDICT else None
-            )
+            role, was = ((number, EMPTY_SEAT, 0), played.passed_over) if played.face else ((number, 0, 1), told.other)
+            has_another = told.kind is Result.VERDICT or (played.face and player)
+            other = _name(self._seats.chances(role), was, game) if has_another else None
             claimants = tuple(
                 _name(self._seats.chances((number, count, nth)), one, game) for nth, one in enumerate(told.claimants)
             )
-            if (player, other, claimants) != (told.player, told.other, told.claimants):
+            if (player, other, claimants) != (told.player, was, told.claimants):
                 yield actions.Attribute(number, player, other, claimants, () if player else _likely(chances, game))
 
-    def _may_change(self, played: Round | None, game: Game) -> bool:
-        if played is None or played.kind is Result.VOID or played.word is Word.PERSON:
+    def _may_change(self, played: Round, game: Game) -> bool:
+        if played.kind is Result.VOID or played.word is Word.PERSON:
             return False
         if played.word is Word.CUP:
             return self._has_voices

@@ -7,11 +7,13 @@ import numpy as np
 import pytest
 
 from kinito.engine import actions
+from kinito.engine.scripts.playing import play_script
 from kinito.firmware.health import Part, Status
 from kinito.firmware.inputs import Heard, Pressed
 from kinito.firmware.voice import likeness
 from kinito.vision.tracking.events import Cleared, Landed, Looked
 from support.bench import Bench
+from support.games import drinks
 
 LADDER = ("siete", "ocho", "nueve", "diez", "pitos", "doses", "treses")
 UNHEARD = "?"
@@ -126,6 +128,18 @@ def test_a_ruleta_is_not_counted_past_a_seat_that_is_being_skipped(friends, last
     bench.sense(Landed((2,)), after=5)
     played = bench.table.keeper.game.ledger.find(5)
     assert (played.player, played.drinker, played.is_open) == (2, hit, hit is None)
+
+
+def test_a_ruleta_is_counted_again_when_a_seat_turns_out_to_have_been_empty(friends):
+    friends.play(*KNOWN).throw()
+    friends.say("C", friends.bench.said("siete"))
+    friends.bench.sense(Cleared(), after=4)  # Dani has left, so this is Ana
+    friends.bench.land(2, 3)
+    friends.bench.sense(Pressed.BIG_HOLD)
+    friends.bench.sense(Landed((3,)), after=5)
+    played = friends.play("ABC", "CAB").bench.table.keeper.game.ledger.find(4)
+    assert (played.player, played.drinker) == (1, 1)
+    assert drinks(play_script(friends.bench.script(friends.bench.game["id"])).view) == drinks(friends.bench.game)
 
 
 def test_a_hecklers_claim_gives_way_to_the_holders(friends):

@@ -311,6 +311,11 @@ def test_a_round_that_the_table_settled_itself_is_offered_and_the_next_goes_on(t
     assert (outcome(bench), bench.game["claimant"], bench.game["turn_unsure"]) == (ANA, 1, False)
 
 
+def test_after_an_unheard_claim_is_lifted_its_player_and_the_next_are_offered_first(table):
+    bench = play(table(), f"{OCHO}; +2; 15; look; +4; press; +6; 44")
+    assert bench.table.keeper.game.ledger.attribution(1).likely == (2, 3)
+
+
 def test_a_slip_of_the_tongue_does_not_end_the_round(table):
     assert outcome(play(table(), "44; look; 'diez; off; gone; 15; look; 'ocho; 'pitos; press")) == BEA
 
