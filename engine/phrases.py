@@ -114,7 +114,7 @@ _NOTHING = ("kk", "caca")
 _NICKNAMES = {
     "cinco": ("cinquito",),
     "siete": ("sietecito", "sietecillo", "sietito", "sietazo", "sietecín", "sietuco"),
-    "ocho": ("ochito", "ochillo", "ochete", "ochazo", "ochín", "ochuco", "ochejo"),
+    "ocho": ("ochito", "ochillo", "ochete", "ochazo", "ochín", "ochuco", "ochejo", "uno ocho"),  # as "un ocho" sounds
     "nueve": ("nuevecito", "nuevecillo", "nuevito", "nuevazo", "nuevete", "nuevecín", "nuevuco"),
     "diez": ("diecito", "diececito", "diecillo", "diececillo", "diezazo", "diecete", "diezuco"),
     "once": ("oncecito",),

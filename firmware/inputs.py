@@ -26,6 +26,11 @@ class Heard:
     seconds: float = 0.0
     loudness: float = 0.0  # dB above the room's background
     voice: tuple[float, ...] | None = field(default=None, repr=False)  # how the speaker sounds; never stored
+    background: float = 0.0  # dB below full scale
+
+    @property
+    def level(self) -> float:
+        return self.background + self.loudness
 
 
 class Pressed(StrEnum):

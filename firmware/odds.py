@@ -38,7 +38,7 @@ class Habit:
     STRAY = 0.003  # the cup goes anywhere at all
     HOLDER_CRIES = 0.7  # "mentira", or the name of a special, is the holder's
     NAME_UNHEARD = 0.08  # after a kinito
-    HOLDER_LOSES = 0.55  # a round that nobody saw end
+    HOLDER_LOSES = 0.45  # a round that nobody saw end
     # A person names the holder, the other party to a verdict, or just anybody, though the seats were counted rightly.
     TURN_MISTAKEN, VERDICT_MISTAKEN, DRINKER_MISTAKEN = 0.02, 0.03, 0.001
     SEATS = (0, 0, 0.04, 0.1, 0.3, 0.25, 0.2, 0.05, 0.03, 0.01, 0.01, 0.005, 0.005)  # at a table that nobody counted

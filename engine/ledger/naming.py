@@ -69,7 +69,7 @@ def attribute(played: Round, opener: int | None) -> Attribution:
         count.name(one.by, is_last=one is said[-1] or bool(one.claim and one.claim.is_kinito)) for one in said
     )
     if inference and inference.player == played.player:
-        other = (inference.other or other) if played.kind is Result.VERDICT else None
+        other = inference.other if played.kind is Result.VERDICT else None
         claimants = inference.claimants if len(inference.claimants) == len(said) else claimants
     return Attribution(
         played.number,

@@ -1,10 +1,12 @@
 """The likeliest words of some speech, and the sayings that may be among them. Times are in seconds."""
 
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 # These stand among the words: a breath within one person's turn, and the end of the turn.
 COMMA, FULL_STOP = ",", "."
 MARKS = (COMMA, FULL_STOP)
+_A_WORD = 0.5  # seconds
 
 
 @dataclass(frozen=True)
@@ -46,3 +48,16 @@ class Transcript:
         place = sum(word.start < start for word in self.words)
         turn = HeardWord(FULL_STOP, start, start), *words, HeardWord(FULL_STOP, end, end)
         return Transcript((*self.words[:place], *turn, *self.words[place:]))
+
+    def drawn_together(self, longest_pause: float) -> "Transcript":
+        """The model may time a word's start at any earlier sound. With no mark between, the next word is close by."""
+        words, spots = list(self.words), list(self.spots)
+        for place, (word, following) in reversed(list(enumerate(pairwise(words)))):
+            if not {word.text, following.text} & set(MARKS) and following.start - word.start > longest_pause + _A_WORD:
+                start = following.start - _A_WORD
+                words[place] = replace(word, start=start, end=following.start)
+                spots = [
+                    replace(one, start=start, end=max(one.end, following.start)) if one.place == place else one
+                    for one in spots
+                ]
+        return Transcript(tuple(words), tuple(spots))

@@ -152,7 +152,8 @@ class Vocabulary:
             if phrase.intent in _CORRECTABLE:
                 passing = phrase.intent is Intent.CLAIM and (phrase.passing or setting.is_passing)
                 phrase = replace(phrase, passing=passing, correcting=phrase.correcting or setting.is_correcting)
-            if setting.is_denied and phrase.intent not in _NO_TAKES_BACK and not one.spot.sounds.startswith("no"):
+            is_deniable = phrase.intent not in (*_NO_TAKES_BACK, Intent.UNDO) and not one.spot.sounds.startswith("no")
+            if setting.is_denied and is_deniable:
                 chance *= _DOUBTFUL * (phrase.intent in _CORRECTABLE)  # the comma of "no, le toca a Bea" is often lost
             if phrase.claim and phrase.claim.is_kinito and phrase.target in (None, UNKNOWN_NAME):
                 for name, share in _named_beside(one.spot, transcript, clear).items():

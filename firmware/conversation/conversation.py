@@ -135,7 +135,7 @@ class Conversation:
             return self._answer(asked, order, began, is_faint)
         if is_faint:
             return False
-        if order.chance < (_EXPECTED if order.intent in (*_QUESTIONS, Intent.BACK) else _UNPROMPTED):
+        if order.chance < (_EXPECTED if self._is_to_be_expected(order, began) else _UNPROMPTED):
             self._doubt_the_turn(order, began)
             return False
         if topic := _QUESTIONS.get(order.intent):
@@ -144,6 +144,11 @@ class Conversation:
             self._reply(topic)
             return True
         return self._take(_as_a_share(order, game), began)
+
+    def _is_to_be_expected(self, order: Order, began: float) -> bool:
+        """It costs nothing, or a drink has just been told. Talk hardly ever sounds even half like these."""
+        is_about_a_drink = order.intent in (Intent.DRINKER, Intent.UNDO, Intent.HAND_OUT)
+        return order.intent in (*_QUESTIONS, Intent.BACK) or (is_about_a_drink and began - self._drink_at < _ANSWER)
 
     def _doubt_the_turn(self, order: Order, began: float) -> None:
         """A half-heard order moves nothing, but the table may have obeyed it."""

@@ -118,7 +118,7 @@ class Follower:
             self._naming.listen(self._written.game)
         before = self._nearness.level
         self._nearness.note(heard)
-        return 0 < before < self._nearness.level - Hearing.SOFTLY
+        return -math.inf < before < self._nearness.level - Hearing.SOFTLY
 
     def _claims_at_the_docking(self, at: float) -> Iterable[float]:
         """A thrower who has peeked in the hand may claim as the shaker goes back, before the camera sees the dice."""
@@ -128,7 +128,7 @@ class Follower:
                 yield moment.at if chance_of(moment.evidence, Intent.CLAIM) >= Hearing.RATTLE else at
 
     def _advance(self, at: float, evidence: Evidence) -> None:
-        scene = replace(self.scene, loudness=self._nearness.level)
+        scene = replace(self.scene, loudness=self._nearness.loudness, level=self._nearness.level)
 
         def children(one: Hypothesis) -> Iterable[tuple[Hypothesis, float]]:
             if isinstance(evidence, Heard):

@@ -31,7 +31,8 @@ class Scene:
     longest_open: float | None = None  # None until the cup has come off
     calls: tuple[tuple[float, Heard], ...] = ()  # recent speech, each with its end
     lapsed: frozenset[Lapse] = frozenset()
-    loudness: float = 0.0  # of the players' claims
+    loudness: float = 0.0  # of the players' claims, above the room
+    level: float = -math.inf  # and at the microphone
 
     @property
     def hides_dice(self) -> bool:
@@ -79,7 +80,7 @@ class Scene:
 
     def nearness(self, heard: Heard) -> float:
         """The odds that something so soft was said at this table, as a move."""
-        return max(Hearing.FAINTEST, math.exp(min(0, heard.loudness - self.loudness + Hearing.SOFTLY) / Hearing.FADES))
+        return max(Hearing.FAINTEST, math.exp(min(0, heard.level - self.level + Hearing.SOFTLY) / Hearing.FADES))
 
     def lapse(self, now: float, before_a_rest: bool = False) -> Lapse | None:
         """What has come about by now, and has not been told yet."""

@@ -114,7 +114,8 @@ class Naming:
             chances = self._seats.chances((number, 0, 0))
             if played is None or told is None or chances is None or not self._may_change(played, game):
                 continue
-            player, count = _name(chances, told.player, game), len(told.claimants)
+            player = told.player if played.word is Word.PERSON else _name(chances, told.player, game)
+            count = len(told.claimants)
             role, was = ((number, EMPTY_SEAT, 0), played.passed_over) if played.face else ((number, 0, 1), told.other)
             has_another = told.kind is Result.VERDICT or (played.face and player)
             other = _name(self._seats.chances(role), was, game) if has_another else None
@@ -125,10 +126,11 @@ class Naming:
                 yield actions.Attribute(number, player, other, claimants, () if player else _likely(chances, game))
 
     def _may_change(self, played: Round, game: Game) -> bool:
-        if played.kind is Result.VOID or played.word is Word.PERSON:
+        """A person names the drinker, and leaves the other party to the cup."""
+        if played.kind is Result.VOID or (played.word is Word.PERSON and (played.moved or played.other_hand is None)):
             return False
-        if played.word is Word.CUP:
-            return self._has_voices
+        if played.word is not Word.UNKNOWN:
+            return self._has_voices and played.player is not None
         if played.origin is not Origin.TABLE:
             return True
         # The table ended that round by itself. Only a claim, and whoever opens the next, show that anybody drank.

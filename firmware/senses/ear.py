@@ -212,7 +212,7 @@ class Ear:
 
 def _as_input(speech: Speech) -> Heard:
     candidates = tuple(Candidate(*chance) for chance in speech.chances)
-    return Heard(candidates, speech.seconds, speech.loudness, speech.voice)
+    return Heard(candidates, speech.seconds, speech.loudness, speech.voice, speech.background)
 
 
 def open_ear(

@@ -18,6 +18,7 @@ from kinito.firmware.voice.windows import SoundWindow, WindowCutter, WindowEnd
 
 SURE = 0.8
 LIKELY = 0.45
+_FAR_SURER = 0.4
 _CLEAR = 0.9  # anything weaker is read a second time
 _TALK_FROM_CLOSER = 0.5  # what is left of a move that a closer look finds to be talk
 
@@ -32,6 +33,7 @@ _LONG_SAYING, _LONE_WORD = 0.8, 1.5
 _EDGE = 0.25  # a find this near a start in mid-speech may be the end of a longer word or number
 _AFTER = {WindowEnd.SPEAKING: 0.4, WindowEnd.PAUSED: 0.2, WindowEnd.CUT: -1.0}  # heard after a find before it is whole
 _LONGEST_PAUSE = 1.2  # between the halves of "ocho… y subiendo"
+_WITHIN_A_BREATH = 0.7  # the longest pause that the model leaves unmarked
 _REPEAT = 1.0  # an order that is said again within this is one order
 _REMEMBERED = 3.0  # words this long before a reading may still bear on it
 _CORRECTION = 2.0  # after a claim, for "no, nueve"
@@ -57,12 +59,14 @@ class Speech:
     loudness: float  # dB above the room
     chances: tuple[tuple[Phrase, float], ...] = ()  # the likeliest first
     voice: Voice | None = field(default=None, repr=False)
+    background: float = 0.0  # the room, in dB below full scale
 
 
 @dataclass
 class _Pending:
     latest: Find
     looks: list[Mapping[Phrase, float]] = field(default_factory=list)  # from the windows that held all of it
+    told: Find | None = None  # of the same words, so that only what is new counts
 
 
 class Listener:
@@ -118,7 +122,7 @@ class Listener:
         vocabulary, start = self.prepare(context), max(start, window.start)
         reading = self._read(window, start, window.end)
         earlier = self._words_before(start, reading)
-        finds = vocabulary.finds(reading, earlier)
+        finds = self._finds(reading, earlier, [pending.latest for pending in self._pending])
         for first, last, is_wordless in list(self._passed_over(window, start, reading, finds)):
             alone = self._read(window, first, last)
             found = [find for find in vocabulary.finds(alone) if is_wordless or find.spoken > LIKELY]
@@ -143,9 +147,18 @@ class Listener:
         is_one_breath = not words or (until < start + _EDGE and words[-1].end > until - _EDGE)
         return words if is_one_breath else [*words, HeardWord(FULL_STOP, words[-1].end, words[-1].end)]
 
+    def _finds(self, reading: Transcript, earlier: list[HeardWord], judged: list[Find]) -> list[Find]:
+        """Words joined on by their times cannot make talk of a move that was read together with them."""
+        assert self._vocabulary
+        finds = self._vocabulary.finds(reading, earlier)
+        moves = [old for old in judged if sum(old.chances.values()) > LIKELY]
+        alone = self._vocabulary.finds(reading) if earlier and moves else []
+        again = [find for find in alone if any(_is_alike(old, find) for old in moves)]
+        return [max([find, *filter(find.overlaps, again)], key=lambda one: sum(one.chances.values())) for find in finds]
+
     def _read(self, window: SoundWindow, first: float, last: float) -> Transcript:
         sayings = self._vocabulary.sayings if self._vocabulary else Grammar()
-        return self._recogniser.read(window.between(first, last), sayings).moved(first)
+        return self._recogniser.read(window.between(first, last), sayings).moved(first).drawn_together(_WITHIN_A_BREATH)
 
     def _passed_over(
         self, window: SoundWindow, start: float, reading: Transcript, finds: list[Find]
@@ -157,7 +170,8 @@ class Listener:
         words = [word for word in reading.words if word.text not in MARKS]
         moves = [find for find in (*finds, *self._told) if find.spoken > LIKELY]
         for began, ended in window.bursts():
-            is_new = began >= start and ended > self._read_to - _EDGE
+            began = began if began >= start else max(start, self._read_to - _EDGE)  # one voice may run into the next
+            is_new = ended > max(self._read_to - _EDGE, began + _EDGE / 2)
             is_over = window.ending is not WindowEnd.SPEAKING or ended < window.end - _EDGE
             first, last = _around(began, ended, window)
             if is_new and is_over and last - first < window.end - start - _EDGE:
@@ -170,12 +184,15 @@ class Listener:
         find, looks = pending.latest, pending.looks or [pending.latest.chances]
         first, last = _around(find.start, find.end, window)
         was_as_close = first - start < 0.15 and window.end - last < 0.15
-        is_too_long_to_make_up = find.kind is not SayingKind.NUMBER and find.end - find.start > _LONG_SAYING
+        is_long = find.end - find.start > _LONG_SAYING or (find.kind is SayingKind.ORDER and find.spoken > SURE)
+        is_too_long_to_make_up = find.kind is not SayingKind.NUMBER and is_long
         if was_as_close or is_too_long_to_make_up:
             return
         if self._vocabulary is None or max(sum(look.values()) for look in looks) < WORTH_TELLING:
             return
-        closer = self._vocabulary.finds(self._read(window, first, last))
+        reading = self._read(window, first, last)
+        before = [word for word in self._words_before(first, reading) if word.start < first or word.text in MARKS]
+        closer = self._finds(reading, before, [find])
         again = max(filter(find.overlaps, closer), key=lambda other: other.spoken, default=None)
         # Either may have missed the words that show it to be talk: a short window lacks them, a long one skips some.
         look = _scaled(again.chances, _as_a_move(find)) if again else {}
@@ -187,17 +204,15 @@ class Listener:
         known = [*self._told, *(pending.latest for pending in waiting)]
         missing = [old for old in known if old.start >= start and not any(old.overlaps(find) for find in finds)]
         for find in finds:
-            if find.end < self._read_to and not any(old.overlaps(find) for old in known):
+            if find.end < self._read_to and not any(old.overlaps(find) and _is_alike(old, find) for old in known):
                 find = _put_back(find, missing)
             earlier = next((pending for pending in waiting if pending.latest.overlaps(find)), None)
+            told = next(filter(find.overlaps, filter(None, [earlier.told] if earlier else reversed(self._told))), None)
             if earlier:
                 waiting.remove(earlier)
-            elif told := next((told for told in reversed(self._told) if told.overlaps(find)), None):
-                if not (find := _what_is_new(told, find)).chances:
-                    continue
-            elif find.start < start + _EDGE and find.end < self._read_to:
+            elif not _what_is_new(told, find).chances if told else _is_cut_into(find, start, self._read_to):
                 continue
-            pending = _Pending(find, earlier.looks if earlier and find.end < earlier.latest.end + 0.3 else [])
+            pending = _Pending(find, earlier.looks if earlier and find.end < earlier.latest.end + 0.3 else [], told)
             if _is_whole(find, window, reading):
                 pending.looks.append(find.chances)
             is_talk = sum(find.chances.values()) < WORTH_WEIGHING
@@ -215,20 +230,19 @@ class Listener:
         return said
 
     def _tell(self, pending: _Pending, window: SoundWindow) -> list[Speech]:
-        find, looks = pending.latest, pending.looks or [pending.latest.chances]
-        loudness = window.loudness(find.start, find.end)
-        chances = calibrated(averaged(looks), loudness)
+        find = replace(pending.latest, chances=averaged(pending.looks or [pending.latest.chances]))
+        find = _what_is_new(pending.told, find) if pending.told else find
+        chances = calibrated(find.chances, window.loudness(find.start, find.end))
         is_repeat = any(_repeats(told, replace(find, chances=chances)) for told in self._told)
         if chances or find.spoken > LIKELY:
             self._told.append(replace(find, chances=chances))
         ranked = tuple(sorted(chances.items(), key=lambda item: -item[1]))
-        if not ranked or is_repeat:
-            return []
-        return [Speech(find.start, find.end - find.start, loudness, ranked, self._voice(window, find.start, find.end))]
+        return [replace(self._speech(window, find.start, find.end), chances=ranked)] if ranked and not is_repeat else []
 
-    def _voice(self, window: SoundWindow, start: float, end: float) -> Voice | None:
+    def _speech(self, window: SoundWindow, start: float, end: float) -> Speech:
         before, after = _AROUND_A_VOICE
-        return self._recogniser.voice(window.between(start - before, end + after))
+        voice = self._recogniser.voice(window.between(start - before, end + after))
+        return Speech(start, end - start, window.loudness(start, end), (), voice, window.background)
 
     def _talk(self, reading: Transcript, window: SoundWindow) -> list[Speech]:
         """The turns that hold no move, roughly."""
@@ -246,9 +260,7 @@ class Listener:
             start, end = turn[0].start, max(word.end for word in turn)
             self._talk_told = max(self._talk_told, end)
             if not any(move.start < end and start < move.end for move in moves):
-                said.append(
-                    Speech(start, end - start, window.loudness(start, end), (), self._voice(window, start, end))
-                )
+                said.append(self._speech(window, start, end))
         return said
 
     def hear_recording(self, pieces: Iterable[Samples], context: Context) -> Iterator[Speech]:
@@ -314,14 +326,19 @@ def _is_whole(find: Find, window: SoundWindow, reading: Transcript) -> bool:
     return window.ending is WindowEnd.CUT or (window.end - find.end >= _AFTER[window.ending] and not dangling)
 
 
+def _is_cut_into(find: Find, start: float, read_to: float) -> bool:
+    return find.start < start + _EDGE and find.end < read_to
+
+
 def _put_back(find: Find, missing: list[Find]) -> Find:
     """Times are the least sure part of a reading. A move that has left one place and come up in another is one move."""
-    same = (old for old in missing if old.chances and _gist(old.best) == _gist(find.best))
+    same = (old for old in missing if _is_alike(old, find))
     return next((replace(find, start=old.start, end=old.end) for old in same), find)
 
 
-def _gist(phrase: Phrase) -> Phrase:
-    return Phrase(phrase.intent, phrase.claim, relative=phrase.relative)
+def _is_alike(old: Find, find: Find) -> bool:
+    gists = {(one.best.intent, one.best.claim, one.best.relative) for one in (old, find) if one.chances}
+    return bool(old.chances) and len(gists) == 1
 
 
 def _often_goes_on(find: Find) -> bool:
@@ -344,6 +361,8 @@ def _what_is_new(told: Find, again: Find) -> Find:
         is_another = told.kind.is_everyday and not again.kind.is_everyday
         return again if again.end > told.end + _EDGE or is_another else replace(again, chances={})
     first, chances = told.best, {}
+    if told.chances[first] < min(LIKELY, again.chances.get(again.best, 0) - _FAR_SURER):  # that was only a glimpse
+        return again
     for phrase, chance in again.chances.items():
         if first.intent is not Intent.CLAIM:
             if first.targets and phrase.targets[: len(first.targets)] == first.targets != phrase.targets:

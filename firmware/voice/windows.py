@@ -49,6 +49,7 @@ class SoundWindow:
     ending: WindowEnd
     onset: float | None  # of the near sound since the window before; None if there was none
     is_last: bool = False  # of what was being said: it was cut, or no other follows until somebody speaks
+    background: float = 0.0  # dB below full scale
 
     @property
     def start(self) -> float:
@@ -150,4 +151,4 @@ class WindowCutter:
         levels = np.array(self._levels, np.float32)[-len(self._sound) :] - np.float32(self._background)
         sound = np.concatenate([*before, *self._sound])
         is_last = ending is WindowEnd.CUT or self._quiet >= _PAUSE + _AFTERWARDS
-        return SoundWindow(sound, np.pad(levels, (len(before), 0)), self._end, ending, onset, is_last)
+        return SoundWindow(sound, np.pad(levels, (len(before), 0)), self._end, ending, onset, is_last, self._background)

@@ -62,6 +62,7 @@ def test_telling_another_to_do_it_is_not_doing_it(text, meaning):
         ("ni miro ni tiro", "pass_on"),
         ("que lo enseñe", "lift"),
         ("no apuntes eso", "undo"),
+        ("no no deshaz eso", "undo"),
         ("como sea un diez me muero", "talk"),
         ("fijo que es un siete", "talk"),
         ("un nueve estaría bien", "talk"),

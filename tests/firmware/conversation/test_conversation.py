@@ -6,7 +6,9 @@ from kinito.engine import actions
 from kinito.engine.claims import Claim
 from kinito.engine.phrases import NOBODY, SPEAKER, UNKNOWN_NAME, Intent, Phrase
 from kinito.engine.transitions import allows
+from kinito.firmware.inputs import Candidate, Heard
 from kinito.firmware.news import Played, Topic
+from kinito.firmware.voice.nearness import Nearness
 from support.talking import Talking
 
 ANA, BEA, CARO, DANI = 1, 2, 3, 4
@@ -125,7 +127,7 @@ def test_a_weak_answer_is_asked_for_again(cup):
     assert (cup.drinks, cup.replies) == ({}, [(Topic.WHO,)])
 
 
-@pytest.mark.parametrize("how", [{"chance": 0.6}, {"loudness": 2}, {"loudness": 11}])
+@pytest.mark.parametrize("how", [{"chance": 0.45}, {"loudness": 2}, {"loudness": 11}])
 @pytest.mark.parametrize("intent", [Intent.DRINKER, Intent.FINE, Intent.UNDO, Intent.TURN])
 def test_a_weak_or_faint_order_moves_nothing(cup, intent, how):
     cup.hear({Phrase(Intent.CLAIM, Claim("nueve")): 0.99}, loudness=18)
@@ -133,6 +135,21 @@ def test_a_weak_or_faint_order_moves_nothing(cup, intent, how):
     before = cup.table.keeper.state
     assert not cup.say(intent, None if intent is Intent.UNDO else "Caro", **how)
     assert all(step.action == actions.DoubtTurn() for step in cup.table.keeper.since(before))
+
+
+@pytest.mark.parametrize(("seconds", "drinks"), [(3, {"Caro": 1}), (20, {"Ana": 1})])
+def test_a_half_clear_correction_counts_just_after_the_drink_is_told(cup, seconds, drinks):
+    cup.lie()
+    cup.wait(seconds)
+    cup.say(Intent.DRINKER, "Caro", 0.6)
+    assert cup.drinks == drinks
+
+
+def test_an_order_is_no_fainter_because_the_room_has_grown_noisy():
+    nearness = Nearness()
+    nearness.note(Heard((Candidate(Phrase(Intent.CLAIM, Claim("nueve")), 0.99),), loudness=22, background=-60))
+    assert not nearness.is_faint(Heard((), loudness=11, background=-50))
+    assert nearness.is_faint(Heard((), loudness=22, background=-68))
 
 
 def test_a_likelier_move_is_the_followers(cup):

@@ -164,6 +164,26 @@ def test_one_voice_for_everybody_is_followed_by_counting_seats(tmp_path):
         assert friends.told[1] in ("?", "D")  # until it is plain that the voices tell nothing
 
 
+def test_when_a_person_names_the_drinker_the_voices_still_say_who_claimed(friends):
+    friends.play(*KNOWN, "CDA")  # Bea is away, so it is Caro who lifts
+    friends.throw()
+    friends.say("A", friends.bench.said("siete"))
+    friends.bench.sense(Cleared(), after=4)
+    friends.bench.land(3, 4)
+    friends.bench.sense(Looked(), after=1.5)
+    friends.say("C", friends.bench.said("siete"))
+    friends.throw()
+    friends.say("D", friends.bench.said("ocho"))
+    friends.bench.sense(Cleared(), after=4)
+    friends.bench.land(4, 5)
+    friends.bench.sense(Looked(), after=1.5)
+    friends.say("A", friends.bench.said("nueve"))
+    friends.bench.sense(Pressed.BIG_TAP)
+    friends.bench.tap("name_drinker", player=3, round=5)
+    told = friends.bench.table.keeper.game.ledger.attribution(5)
+    assert (told.player, told.other) == (3, 1)
+
+
 def test_one_answer_settles_every_round_that_it_explains(friends):
     friends.play("BCDAB", "BCDA", "ABCD")  # Bea opened, and nothing could show it
     assert friends.board == "ADC"

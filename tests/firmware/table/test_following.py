@@ -301,7 +301,7 @@ def test_spurts_are_one_throw_with_no_amber(table):
     assert outcome(play(bench, "look; 'ocho; press")) == ANA
 
 
-@pytest.mark.parametrize(("seconds", "turn", "unsure"), [(1, 2, True), (2, 1, False), (4, 1, False)])
+@pytest.mark.parametrize(("seconds", "turn", "unsure"), [(1, 1, True), (2, 1, False), (4, 1, False)])
 def test_a_round_that_the_table_settled_itself_is_offered_and_the_next_goes_on(table, seconds, turn, unsure):
     bench = play(table(), f"15; look; 'diez; off; +{seconds}; gone; 44; look; 'ocho; +2; 34")
     game = bench.game

@@ -7,6 +7,7 @@ import pytest
 
 from kinito.engine.phrases import parse_phrase
 from kinito.engine.rule_files import load_rules
+from kinito.engine.talk.transcript import HeardWord, Spotted, Transcript
 from kinito.firmware.voice.listener import Context, Listener
 from kinito.firmware.voice.sound import RATE
 from support.voice import HumRecogniser, hum, reading, scene
@@ -91,6 +92,13 @@ class RunsOn(HumRecogniser):
 
 def test_so_is_a_lone_word_that_it_takes_for_talk():
     assert moves(hum(TALK, 0.3), 0.32, "ocho", 0.32, TALK, recogniser=RunsOn) == [typed("ocho")]
+
+
+def test_a_first_word_that_is_timed_far_from_the_next_is_put_beside_it():
+    words = [HeardWord("cuarenta", 0.2, 2.4), HeardWord("y", 2.5, 2.6), HeardWord("dos", 2.6, 2.9)]
+    spot = Spotted("kuarentaidos", 0, 1, 1, 0.2, 2.9)
+    drawn = Transcript(tuple(words), (spot,)).drawn_together(0.7)
+    assert (drawn.words[0].start, drawn.spots[0].start, drawn.words[1:]) == (2, 2, tuple(words[1:]))
 
 
 def test_what_is_added_to_a_claim_begins_after_it():
