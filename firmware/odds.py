@@ -67,7 +67,6 @@ class Hearing:
     DIN = 15.0  # dB: claims stand out less than this from the room
     GARBLED = 0.04  # that a stretch of talk was the claim
     DOUBT_POWER = 3  # talk seldom sounds even half like a move, so the recogniser's doubt is raised to this power
-    FAVOURITE_POWER = 1.5  # of its candidates, the likeliest is right more often than it believes
     SOFTLY, FADES, FAINTEST = 3.0, 2.5, 0.02  # a move is less likely from 3 dB below the players, by e for each 2.5 dB
     SURE_CRY = 0.85
     RATTLE = 0.8  # the chance that the next throw's rattle can reach, as a claim
@@ -81,7 +80,10 @@ class Hearing:
     # A voice is as often like one of its samples as like their mean: some may be shouts, or somebody else's.
     LIKE_ONE_SAMPLE, ONE_SAMPLE_COUNTS = 0.4, 4.0
     VOICE_TRUST, SAMPLE_TRUST = 0.8, 0.6  # powers on the odds, since one bad sample misleads about every later word
-    VOICES_TELL_NOTHING = 0.2  # odds, for a whole evening: one person calls every claim, or anybody calls any
+    # Odds, for a whole evening, that one person calls every claim, or anybody calls any. They are set high, so that
+    # voices overrule the order of play only once they have proved themselves, which takes a round or two.
+    VOICES_TELL_NOTHING = 2.5
+    UNCOUNTED, EACH_INTRODUCTION = 0.08, 0.4  # times those odds: if only voices can count the seats; in a roll call
 
 
 @dataclass(frozen=True)

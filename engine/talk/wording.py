@@ -77,8 +77,8 @@ _OPENERS = "joder oye venga bueno pues hostia mierda vale mira nada perdona homb
 _NOT_NOW = r"""
     antes ayer anoche manana luego siempre nunca jamas otro_dia la_otra_vez la_ultima_vez (?:ronda|semana)_pasada
     ojala cuando aunque si_(?!un|que|yo_tengo|tengo)\w+
-    como_(?:\w+_)?(?:sa[clq]|se(?=a)|di[gc]|ten|cant|vuelv|pas|mand)\w+ (?:fijo|seguro)_que que_tu casi por_poco ganas_de para_ganar
-    (?:en_)?la_anterior pensaba resulta cuanto cuantos quien por_que"""
+    como_(?:\w+_)?(?:sa[clq]|se(?=a)|di[gc]|ten|cant|vuelv|pas|mand)\w+ (?:fijo|seguro)_que que_tu casi por_poco
+    ganas_de para_ganar (?:en_)?la_anterior pensaba resulta cuanto cuantos quien por_que"""
 # The verb that a claim would hang on is not the speaker's own, here and now.
 _ANOTHERS_VERB = rf"""
     iba viene quieres? mandes (?<!estoy_)\w+[ae]ndo(?<!mando)(?<!subiendo) (?:te|le)_(?:vale|basta|sirve|toca_\w+)

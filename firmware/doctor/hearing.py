@@ -6,7 +6,8 @@ from kinito.engine.rule_files import load_rules
 from kinito.firmware.devices.microphone import Microphone
 from kinito.firmware.doctor.findings import blaming
 from kinito.firmware.settings import VoiceSettings
-from kinito.firmware.voice.listener import SURE, Context, Listener
+from kinito.firmware.voice.chances import SURE
+from kinito.firmware.voice.listener import Context, Listener
 from kinito.firmware.voice.recogniser import Recogniser
 from kinito.firmware.voice.sound import RATE, Samples
 from kinito.firmware.voice.whisper.models import load_recogniser

@@ -31,9 +31,9 @@ def options(one: Hypothesis, heard: Heard, at: float, scene: Scene) -> Iterator[
     faintest, near = Hearing.RATTLE if scene.is_empty else 0, scene.nearness(heard)
     moves = [each for each in heard.candidates if _is_a_move(each.phrase) and each.probability >= faintest]
     talk = max(0.0, 1 - sum(each.probability for each in moves)) ** Hearing.DOUBT_POWER
-    for each, share in zip(moves, _sharpened([each.probability for each in moves]), strict=True):
-        phrase, chance, call = each.phrase, share * near, call_for(each.phrase, game, heard)
-        talk += share * _as_talk(one, phrase, call, scene, near)
+    for each in moves:
+        phrase, chance, call = each.phrase, each.probability * near, call_for(each.phrase, game, heard)
+        talk += each.probability * _as_talk(one, phrase, call, scene, near)
         if phrase.intent is Intent.NEW_ROUND and not game.is_between_rounds:
             yield Option(chance * Habit.NEW_ROUND, new_round(one, at, scene))
         elif phrase.intent in _SURRENDERS and game.duel:
@@ -70,11 +70,6 @@ def call_for(phrase: Phrase, game: Game, heard: Heard) -> Call | None:
         return Call(action, None if game.duel or heard.voice is None else Way.NEXT_OR_NAMED)
     target = find_player(game, phrase.target)
     return Call(replace(action, target=target.id), target.id) if target else Call(action, Way.ANYBODY)
-
-
-def _sharpened(chances: list[float]) -> list[float]:
-    weights = [chance**Hearing.FAVOURITE_POWER for chance in chances]
-    return [sum(chances) * weight / (sum(weights) or 1) for weight in weights]
 
 
 def _is_a_plain_claim(heard: Heard) -> bool:

@@ -14,7 +14,7 @@ from kinito.firmware.owner.shown import ShownDice
 from kinito.firmware.owner.shutter import Expose, Shutter
 from kinito.firmware.owner.span import Span
 from kinito.firmware.senses.ear import Context
-from kinito.firmware.voice.listener import SURE
+from kinito.firmware.voice.chances import SURE
 from kinito.vision.tracking.events import Landed, Shaken
 
 LISTENING_SECONDS = 20.0

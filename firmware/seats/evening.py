@@ -47,7 +47,7 @@ class _Finished:
 class Seats:
     def __init__(self, order: SeatOrder, is_counted: bool) -> None:
         sizes = {0: 1.0} if is_counted else {size: odds for size, odds in enumerate(Habit.SEATS) if odds}
-        odds = np.array([Hearing.VOICES_TELL_NOTHING, *sizes.values()])
+        odds = np.array([Hearing.VOICES_TELL_NOTHING * (1 if is_counted else Hearing.UNCOUNTED), *sizes.values()])
         size, deaf = np.array([0 if is_counted else len(order.players), *sizes]), np.arange(len(odds)) == 0
         nobody, names = np.zeros(len(odds), int), np.zeros((len(odds), 0), np.int16)
         voices = Voiceprints.unheard(len(odds), 0 if is_counted else len(Habit.SEATS))
@@ -97,7 +97,8 @@ class Seats:
     def enrol(self, player: int, voice: tuple[float, ...]) -> None:
         seatings = self.circuit.seatings
         voices = seatings.voices.having_heard(Spoke(0, voice), np.full_like(seatings.holder, player))
-        self.circuit = Circuit(replace(seatings, voices=voices), self.circuit.order)
+        odds = seatings.odds * np.where(seatings.deaf, Hearing.EACH_INTRODUCTION, 1)
+        self.circuit = Circuit(replace(seatings, odds=odds / odds.sum(), voices=voices), self.circuit.order)
 
 
 def _circuit(seatings: Seatings, order: SeatOrder) -> Circuit:

@@ -11,7 +11,7 @@ _ODDS = 1.5
 # In dB above the room. A find that barely stands out is more often another table's word, or the music's.
 _FAINTEST, _NEAR, _FAINT_ODDS = 3.0, 11.0, 0.2
 
-WORTH_TELLING = 0.02
+SURE, LIKELY, WORTH_TELLING = 0.8, 0.45, 0.02
 WORTH_WEIGHING = WORTH_TELLING / _ODDS  # the same, in the model's own terms
 
 

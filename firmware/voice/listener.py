@@ -11,14 +11,12 @@ from kinito.engine.talk.grammar import Grammar
 from kinito.engine.talk.transcript import FULL_STOP, MARKS, HeardWord, Transcript
 from kinito.engine.talk.vocabulary import Find, Vocabulary
 from kinito.engine.talk.wording import SayingKind
-from kinito.firmware.voice.chances import WORTH_TELLING, WORTH_WEIGHING, averaged, calibrated
+from kinito.firmware.voice.chances import LIKELY, SURE, WORTH_TELLING, WORTH_WEIGHING, averaged, calibrated
 from kinito.firmware.voice.recogniser import Recogniser, Voice
+from kinito.firmware.voice.rereading import is_alike, put_back, repeats, what_is_new
 from kinito.firmware.voice.sound import RATE, Samples
 from kinito.firmware.voice.windows import SoundWindow, WindowCutter, WindowEnd
 
-SURE = 0.8
-LIKELY = 0.45
-_FAR_SURER = 0.4
 _CLEAR = 0.9  # anything weaker is read a second time
 _TALK_FROM_CLOSER = 0.5  # what is left of a move that a closer look finds to be talk
 
@@ -34,7 +32,6 @@ _EDGE = 0.25  # a find this near a start in mid-speech may be the end of a longe
 _AFTER = {WindowEnd.SPEAKING: 0.4, WindowEnd.PAUSED: 0.2, WindowEnd.CUT: -1.0}  # heard after a find before it is whole
 _LONGEST_PAUSE = 1.2  # between the halves of "ocho… y subiendo"
 _WITHIN_A_BREATH = 0.7  # the longest pause that the model leaves unmarked
-_REPEAT = 1.0  # an order that is said again within this is one order
 _REMEMBERED = 3.0  # words this long before a reading may still bear on it
 _CORRECTION = 2.0  # after a claim, for "no, nueve"
 
@@ -153,7 +150,7 @@ class Listener:
         finds = self._vocabulary.finds(reading, earlier)
         moves = [old for old in judged if sum(old.chances.values()) > LIKELY]
         alone = self._vocabulary.finds(reading) if earlier and moves else []
-        again = [find for find in alone if any(_is_alike(old, find) for old in moves)]
+        again = [find for find in alone if any(is_alike(old, find) for old in moves)]
         return [max([find, *filter(find.overlaps, again)], key=lambda one: sum(one.chances.values())) for find in finds]
 
     def _read(self, window: SoundWindow, first: float, last: float) -> Transcript:
@@ -204,13 +201,13 @@ class Listener:
         known = [*self._told, *(pending.latest for pending in waiting)]
         missing = [old for old in known if old.start >= start and not any(old.overlaps(find) for find in finds)]
         for find in finds:
-            if find.end < self._read_to and not any(old.overlaps(find) and _is_alike(old, find) for old in known):
-                find = _put_back(find, missing)
+            if find.end < self._read_to and not any(old.overlaps(find) and is_alike(old, find) for old in known):
+                find = put_back(find, missing)
             earlier = next((pending for pending in waiting if pending.latest.overlaps(find)), None)
             told = next(filter(find.overlaps, filter(None, [earlier.told] if earlier else reversed(self._told))), None)
             if earlier:
                 waiting.remove(earlier)
-            elif not _what_is_new(told, find).chances if told else _is_cut_into(find, start, self._read_to):
+            elif not what_is_new(told, find).chances if told else _is_cut_into(find, start, self._read_to):
                 continue
             pending = _Pending(find, earlier.looks if earlier and find.end < earlier.latest.end + 0.3 else [], told)
             if _is_whole(find, window, reading):
@@ -231,9 +228,9 @@ class Listener:
 
     def _tell(self, pending: _Pending, window: SoundWindow) -> list[Speech]:
         find = replace(pending.latest, chances=averaged(pending.looks or [pending.latest.chances]))
-        find = _what_is_new(pending.told, find) if pending.told else find
+        find = what_is_new(pending.told, find) if pending.told else find
         chances = calibrated(find.chances, window.loudness(find.start, find.end))
-        is_repeat = any(_repeats(told, replace(find, chances=chances)) for told in self._told)
+        is_repeat = any(repeats(told, replace(find, chances=chances)) for told in self._told)
         if chances or find.spoken > LIKELY:
             self._told.append(replace(find, chances=chances))
         ranked = tuple(sorted(chances.items(), key=lambda item: -item[1]))
@@ -330,56 +327,7 @@ def _is_cut_into(find: Find, start: float, read_to: float) -> bool:
     return find.start < start + _EDGE and find.end < read_to
 
 
-def _put_back(find: Find, missing: list[Find]) -> Find:
-    """Times are the least sure part of a reading. A move that has left one place and come up in another is one move."""
-    same = (old for old in missing if _is_alike(old, find))
-    return next((replace(find, start=old.start, end=old.end) for old in same), find)
-
-
-def _is_alike(old: Find, find: Find) -> bool:
-    gists = {(one.best.intent, one.best.claim, one.best.relative) for one in (old, find) if one.chances}
-    return bool(old.chances) and len(gists) == 1
-
-
 def _often_goes_on(find: Find) -> bool:
     """A claim may follow "lo paso" or "a ver", anything may follow a name, and a hand-out may lack a drink."""
     best = find.best
     return best.intent is Intent.PASS_ON or find.kind is SayingKind.BARE or 0 < len(best.targets) < HANDED_OUT
-
-
-def _repeats(told: Find, find: Find) -> bool:
-    """ "Deshaz, deshaz" takes back one thing."""
-    if not (told.chances and find.chances) or find.best.intent is Intent.CLAIM:
-        return False
-    return told.chances.get(find.best, 0) >= SURE and find.start - told.end < _REPEAT
-
-
-def _what_is_new(told: Find, again: Find) -> Find:
-    """When something that has been told is read again: a late "y subiendo", a late name, or the rest of an order."""
-    goes_on = again.end > told.end + 0.2
-    if not told.chances:  # "te la paso" was only its beginning, or "a ver" was next to it
-        is_another = told.kind.is_everyday and not again.kind.is_everyday
-        return again if again.end > told.end + _EDGE or is_another else replace(again, chances={})
-    first, chances = told.best, {}
-    if told.chances[first] < min(LIKELY, again.chances.get(again.best, 0) - _FAR_SURER):  # that was only a glimpse
-        return again
-    for phrase, chance in again.chances.items():
-        if first.intent is not Intent.CLAIM:
-            if first.targets and phrase.targets[: len(first.targets)] == first.targets != phrase.targets:
-                chances[replace(phrase, targets=phrase.targets[len(first.targets) :])] = chance
-            elif phrase.intent is not first.intent and (goes_on or told.chances[first] < LIKELY):
-                chances[phrase] = chance
-        elif goes_on and _adds_to(first, phrase):
-            chances[replace(phrase, passing=first.passing or phrase.passing, correcting=True)] = chance
-    return replace(again, chances=chances, start=max(again.start, told.end if goes_on else told.start))
-
-
-def _adds_to(first: Phrase, later: Phrase) -> bool:
-    def details(phrase: Phrase) -> set[str]:
-        rising = phrase.rising or bool(phrase.claim and phrase.claim.rising)
-        return {
-            name for name, has in (("rising", rising), ("target", phrase.target), ("passing", phrase.passing)) if has
-        }
-
-    rungs = {(phrase.claim and phrase.claim.rung, phrase.relative) for phrase in (first, later)}
-    return bool(details(later) - details(first)) if len(rungs) == 1 else later.correcting

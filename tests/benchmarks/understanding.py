@@ -15,7 +15,8 @@ from benchmarks.recordings.voices import HELD_OUT_SYNTHETIC, backgrounds, labell
 from kinito.engine.phrases import Intent
 from kinito.engine.rule_files import load_rules
 from kinito.engine.talk.typed import understand
-from kinito.firmware.voice.listener import SURE, Context, Listener
+from kinito.firmware.voice.chances import SURE
+from kinito.firmware.voice.listener import Context, Listener
 from kinito.firmware.voice.sound import RATE
 from kinito.firmware.voice.whisper.models import load_recogniser
 from support.wordings import TALK, described, wordings

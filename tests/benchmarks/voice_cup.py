@@ -19,7 +19,7 @@ from kinito.firmware.cli.demo import simulated
 from kinito.firmware.senses.ear import open_ear
 from kinito.firmware.settings import VoiceSettings
 from kinito.firmware.simulator.cup import VirtualCup
-from kinito.firmware.voice.listener import SURE
+from kinito.firmware.voice.chances import SURE
 from kinito.firmware.voice.sound import RATE
 from support.cup import BARE, start_cup
 

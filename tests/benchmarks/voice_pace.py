@@ -19,7 +19,7 @@ from kinito.firmware.devices.microphone import Block
 from kinito.firmware.inputs import Heard, Pressed
 from kinito.firmware.senses.ear import Context, Ear
 from kinito.firmware.table.sequencer import Sequencer
-from kinito.firmware.voice.listener import SURE
+from kinito.firmware.voice.chances import SURE
 from kinito.firmware.voice.sound import FRAME, RATE
 from kinito.firmware.voice.whisper.models import load_recogniser
 from support.wordings import TABLES

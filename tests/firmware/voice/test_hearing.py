@@ -9,7 +9,8 @@ import pytest
 from kinito.engine.phrases import UNKNOWN_NAME, Intent, Phrase, parse_phrase
 from kinito.engine.rule_files import load_rules
 from kinito.engine.talk.grammar import Grammar, literal
-from kinito.firmware.voice.listener import LIKELY, Context, Listener
+from kinito.firmware.voice.chances import LIKELY
+from kinito.firmware.voice.listener import Context, Listener
 from support.voice import real_recogniser, scene
 
 ALIASES = {"doses": ("patitos",)}
