@@ -71,7 +71,8 @@ class Hearing:
     SURE_CRY = 0.85
     RATTLE = 0.8  # the chance that the next throw's rattle can reach, as a claim
     # Chances that a voice sounds like that of another at the table, or of nobody; and that talk is a stranger's.
-    LIKE_ANOTHER, LIKE_NOBODY, STRANGER = 0.01, 0.02, 0.3
+    LIKE_ANOTHER, LIKE_NOBODY, STRANGER = 0.04, 0.02, 0.3
+    TWIN = 0.1  # that a player who has not been heard yet sounds just like another
     SHOUT_LIKE_NOBODY, SHOUT_BEGINS = 0.2, 0.5  # as the first sample of a voice, a shout counts for half
     SAMPLES_UNLIKE = 0.04  # that a seat's first sample is not like its player
     # A sample of the same word counts for this many more: in its speaker's voice, and in the table's mean voice.

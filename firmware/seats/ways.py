@@ -119,6 +119,7 @@ class Circuit:
         if spoke not in self._voices:
             seatings, like = self.seatings, self.seatings.voices.like_each(spoke)
             usual = (like * self._anybody).sum(axis=1, keepdims=True)
+            like += Hearing.TWIN * (usual - 1) * (seatings.voices.version == 0)
             like[seatings.deaf] = usual[seatings.deaf] = (
                 1 + seatings.voices.like_all(spoke) + usual[seatings.deaf]
             ) / 3

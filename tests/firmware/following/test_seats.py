@@ -79,8 +79,9 @@ def test_the_table_departs_from_the_rules_unannounced(friends, rounds):
     assert "".join(friends.play(*KNOWN, *rounds).told[3:]) == "".join(turns[-1] for turns in rounds)
 
 
-def test_a_skip_before_the_last_claim_is_named_by_its_voice(friends):
-    assert friends.play(*KNOWN, "CDB", "BCD").told[3:] == ["B", "D"]
+def test_a_skip_just_before_the_lift_is_asked_about_and_then_cleared_up(friends):
+    friends.play(*KNOWN, "CDB", "BCD")
+    assert (friends.told[3:], friends.board[3:]) == (["?", "D"], "BD")
 
 
 @pytest.mark.parametrize(("next_round", "board"), [("ABC", "AC"), ("BCD", "BD")])
