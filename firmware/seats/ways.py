@@ -18,7 +18,7 @@ Accounts = Sequence[tuple[Marks, float]]  # what may have happened in a round, e
 Role = tuple[int, int, int]  # a round; how many claims it had, or 0 for its result; and which of those
 EMPTY_SEAT = -1  # in place of the claims: the role of whoever was being skipped as the round ended
 
-WIDTH = 1500
+WIDTH = 900
 FROM, HOLDER, CLAIMANT, ABSENT, WAS, NOTED = range(6)
 
 

@@ -167,14 +167,9 @@ def test_one_voice_for_everybody_is_followed_by_counting_seats(tmp_path):
 
 def test_when_a_person_names_the_drinker_the_voices_still_say_who_claimed(friends):
     friends.play(*KNOWN, "CDA")  # Bea is away, so it is Caro who lifts
-    friends.throw()
-    friends.say("A", friends.bench.said("siete"))
-    friends.bench.sense(Cleared(), after=4)
-    friends.bench.land(3, 4)
-    friends.bench.sense(Looked(), after=1.5)
-    friends.say("C", friends.bench.said("siete"))
-    friends.throw()
-    friends.say("D", friends.bench.said("ocho"))
+    for name, rung in zip("ACD", LADDER, strict=False):
+        friends.throw()
+        friends.say(name, friends.bench.said(rung))
     friends.bench.sense(Cleared(), after=4)
     friends.bench.land(4, 5)
     friends.bench.sense(Looked(), after=1.5)
