@@ -88,6 +88,7 @@ def test_from_the_first_screen_to_a_spoken_verdict_by_the_space_bar(tmp_path, mo
         press(page, "¡A jugar!")
         expect(page.get_by_role("button", name="He tirado")).to_be_visible()
         projector.play("shaken")
+        cup.until(lambda view: view["game"]["phase"] != "between_rounds")  # on a busy machine the shake is told late
         microphone.play(1, "nueve", 2, at=time.monotonic() - 1)  # so that the word begins after the shake
         game = cup.until(lambda view: view["game"]["claim"])["game"]
         assert (game["claim"], game["claimant"], game["dice_seen"]) == ("nueve", 1, False)
