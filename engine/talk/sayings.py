@@ -31,6 +31,7 @@ from kinito.engine.talk.wording import SayingKind
 _ODDS_A_SOUND, _ODDS_A_SOUND_OF_A_NAME = 1.6, 2.0
 _RARE_CLAIM_ODDS = 6
 _TWO_FACES_ODDS = 3  # "cinco tres" and "uno uno" are hardly ever said away from dice
+_TWO_ONES_ODDS = 100  # it all but never ends on "unos", and writes "dos uno", which is a kinito
 _ALIAS_ODDS = 100
 # It is too ready to make a pair of "cuatro", "trece" or "haces", and "y subiendo" of whatever it cannot make out.
 _BARE_PAIR_ODDS, _RISING_ODDS, _ONLY_RISING_ODDS = 0.15, 0.5, 0.15
@@ -76,13 +77,14 @@ def _ways_to_claim(rules: RuleSet, aliases: Mapping[str, tuple[str, ...]]) -> It
         for way in spellings(rung, rules):
             odds = 1 if _WELL_KNOWN.issuperset(way.split()) else _RARE_CLAIM_ODDS
             odds *= _TWO_FACES_ODDS if _FACES.issuperset(way.split()) and " " in way else 1
+            odds *= _TWO_ONES_ODDS if way == "dos unos" else 1
             if way in _PLURALS:
                 yield way, "pair", rung, _BARE_PAIR_ODDS
             elif "init" in way:
                 yield way, "kinito", rung, odds
             elif way.startswith(("par", "dupla")) or "doble" in way:
                 yield way, "jargon", rung, odds
-            elif way != "dos uno" or reads_in_tens(rules):  # which is how "dos unos" is heard
+            else:
                 yield way, "number", rung, odds
         for way in filter(sound_of, aliases.get(rung, ())):
             yield way, "kinito" if rung == KINITO else "number", rung, _ALIAS_ODDS
@@ -112,6 +114,8 @@ def grammar_of(
         part: Either(tuple(literal(way, (("rung", rung),), odds) for way, its, rung, odds in claims if its == part))
         for part in ("number", "pair", "jargon", "kinito")
     }
+    by_its_dice = (one for one in claims if one[1:3] == ("number", KINITO))
+    parts["kinito_dice"] = Either(tuple(literal(way, (("rung", rung),), odds) for way, _, rung, odds in by_its_dice))
     parts["any_rung"] = Either(tuple(literal(way) for way, *_ in claims))
     parts["rising"] = Either(tuple(literal(way, (("rising", ""),), _rising_odds(way)) for way in RISING_WORDS))
     parts["only_rising"] = Either(tuple(literal(way, (("rising", ""),), _ONLY_RISING_ODDS) for way in RISING_WORDS[:2]))

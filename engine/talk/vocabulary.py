@@ -85,7 +85,7 @@ class Vocabulary:
 
     def finds(self, transcript: Transcript, earlier: Sequence[HeardWord] = ()) -> list[Find]:
         """In order. Sayings that overlap make one find. `earlier` words were heard just before the transcript."""
-        by_place = groupby(sorted(transcript.spots, key=lambda spot: spot.place), lambda spot: spot.place)
+        by_place = groupby(sorted(_within_turns(transcript), key=lambda spot: spot.place), lambda spot: spot.place)
         places = [said for _, spots in by_place if (said := self._said(list(spots)))]
         clear = [said[0] for said in places if said[0].chance > _SAID]
         finds: list[Find] = []
@@ -187,6 +187,18 @@ class Vocabulary:
         if leading and opens and leading[-1] != A_NAME and before[-1].chance < _SPELLED_RIGHT:
             leading[-1] = opener_like(before[-1].text) or leading[-1]  # "coder no llego"
         return Setting(leading, [*map(judged, after)], spot.pause)
+
+
+def _within_turns(transcript: Transcript) -> Iterator[Spotted]:
+    """A saying may go on after a pause, but not by taking the beginning of another: "cuatro. Tres uno" has no 43."""
+    openers = [spot for spot in transcript.spots if spot.place and transcript.words[spot.place - 1].text == FULL_STOP]
+    for spot in transcript.spots:
+        cut = (
+            one
+            for one in openers
+            if spot.place < one.place and one.start + _SAME_WORD < spot.end < one.end - _SAME_WORD
+        )
+        yield replace(spot, chance=spot.chance * (1 - max((one.chance for one in cut), default=0)))
 
 
 def _is_a_player(phrase: Phrase) -> bool:

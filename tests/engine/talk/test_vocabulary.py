@@ -52,7 +52,7 @@ def test_a_word_may_be_split_after_a_letter_that_depends_on_the_next():
 def test_every_way_to_name_a_rung_means_what_it_would_if_typed(name):
     rules = load_rules(name)
     for rung in rules.ladder:
-        for way in set(spellings(rung, rules)) - {"dos uno"}:
+        for way in spellings(rung, rules):
             assert moves(way, rules=name, names=()) == [parse_phrase(way, rules)], way
 
 
@@ -118,6 +118,8 @@ def test_talk_with_a_games_word_in_it_stays_talk(text):
         ("una pareja de cuatros", claim("cuatros")),
         ("toma, kinito para Caro", claim("kinito", "Caro")),
         ("kinito para ti", claim("kinito")),
+        ("dos y uno para Caro", claim("kinito", "Caro")),
+        ("dos uno, para Ana", claim("kinito", "Ana")),
         ("lo paso, ocho", Phrase(Intent.CLAIM, Claim("ocho"), passing=True)),
         ("no, nueve", Phrase(Intent.CLAIM, Claim("nueve"), correcting=True)),
         ("perdón, quería decir un nueve", Phrase(Intent.CLAIM, Claim("nueve"), correcting=True)),
@@ -130,6 +132,11 @@ def test_talk_with_a_games_word_in_it_stays_talk(text):
 )
 def test_the_whole_move_is_one_move(text, move):
     assert moves(text) == [move]
+
+
+def test_the_last_word_of_one_turn_does_not_take_the_first_of_the_next():
+    assert moves("mesa cuatro. tres uno", rules="decenas") == [claim("31")]
+    assert moves("cuatro. tres", rules="decenas") == [claim("43")]
 
 
 def test_synonyms_add_up_and_nothing_is_scaled_to_one():

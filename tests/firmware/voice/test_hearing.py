@@ -76,6 +76,11 @@ def test_two_dice_read_out_slowly():
     assert hear("cinco", 0.8, "cuatro", rules="decenas") == [typed("54", "decenas")]
 
 
+@pytest.mark.parametrize("rules", ["sumas", "decenas"])
+def test_two_ones_are_no_kinito(rules):
+    assert [hear(text, rules=rules) for text in ("dos unos", "dos uno")] == [[typed("pitos")], [typed("kinito")]]
+
+
 def test_a_reply_does_not_lose_the_claim():
     assert hear("ocho", 0.9, "mentira") == [typed("ocho"), Phrase(Intent.LIFT)]
 
