@@ -103,7 +103,7 @@ class Listener:
                 starts.append(self._unfinished - _LEAD)
         if self._mid_speech and window.end > self._read_to and (starts or window.ending is WindowEnd.PAUSED):
             starts.append(self._read_to - _OVERLAP)
-        return min(*starts, window.end - _SHORTEST) if starts else None
+        return min(self._past_any_claim(min(starts)), window.end - _SHORTEST) if starts else None
 
     def take(self, window: SoundWindow, context: Context) -> list[Speech]:
         start = self.start_of_reading(window)
@@ -122,6 +122,7 @@ class Listener:
         finds = self._finds(reading, earlier, [pending.latest for pending in self._pending])
         for first, last, is_wordless in list(self._passed_over(window, start, reading, finds)):
             alone = self._read(window, first, last)
+            is_wordless = is_wordless and not all(word.is_among(reading.words) for word in alone.words)
             found = [find for find in vocabulary.finds(alone) if is_wordless or find.spoken > LIKELY]
             finds = [*(find for find in finds if not any(map(find.overlaps, found))), *found]
             reading = reading.with_turn(alone.words) if is_wordless else reading
@@ -137,11 +138,19 @@ class Listener:
         pending, self._pending = self._pending, []
         return [speech for one in pending for speech in self._tell(one, window)]
 
+    def _past_any_claim(self, time: float) -> float:
+        """That time, or the end of a claim that was told there: its last word would seem to begin the next."""
+        sure = (told for told in self._told if told.chances and told.best.claim and told.chances[told.best] > SURE)
+        return next((told.end for told in sure if told.start < time < told.end), time)
+
     def _words_before(self, start: float, reading: Transcript) -> list[HeardWord]:
         """What an earlier window held of the same sentence, such as the "tienes que" of a long piece of advice."""
         until = reading.words[0].start if reading.words else start
         words = [word for word in self._words if start - _REMEMBERED < word.start and word.start + word.end < 2 * until]
+        words = [word for word in words if word.text in MARKS or not word.is_among(reading.words[:1])]
         is_one_breath = not words or (until < start + _EDGE and words[-1].end > until - _EDGE)
+        if words and self._past_any_claim(middle := (words[-1].start + words[-1].end) / 2) > middle:
+            is_one_breath = False
         return words if is_one_breath else [*words, HeardWord(FULL_STOP, words[-1].end, words[-1].end)]
 
     def _finds(self, reading: Transcript, earlier: list[HeardWord], judged: list[Find]) -> list[Find]:
@@ -180,6 +189,7 @@ class Listener:
         """Read a find once more on its own. A word made up to fill a long window seldom comes back in a short one."""
         find, looks = pending.latest, pending.looks or [pending.latest.chances]
         first, last = _around(find.start, find.end, window)
+        first = past if (past := self._past_any_claim(first)) < find.start else first
         was_as_close = first - start < 0.15 and window.end - last < 0.15
         is_long = find.end - find.start > _LONG_SAYING or (find.kind is SayingKind.ORDER and find.spoken > SURE)
         is_too_long_to_make_up = find.kind is not SayingKind.NUMBER and is_long
@@ -199,7 +209,8 @@ class Listener:
     def _weigh(self, finds: list[Find], window: SoundWindow, start: float, reading: Transcript) -> list[Speech]:
         said, waiting, self._pending = list[Speech](), self._pending, []
         known = [*self._told, *(pending.latest for pending in waiting)]
-        missing = [old for old in known if old.start >= start and not any(old.overlaps(find) for find in finds)]
+        placed = [*self._told, *(pending.latest for pending in waiting if pending.latest.spoken > LIKELY)]
+        missing = [old for old in placed if old.start >= start and not any(old.overlaps(find) for find in finds)]
         for find in finds:
             if find.end < self._read_to and not any(old.overlaps(find) and is_alike(old, find) for old in known):
                 find = put_back(find, missing)

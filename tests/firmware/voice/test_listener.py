@@ -94,6 +94,37 @@ def test_so_is_a_lone_word_that_it_takes_for_talk():
     assert moves(hum(TALK, 0.3), 0.32, "ocho", 0.32, TALK, recogniser=RunsOn) == [typed("ocho")]
 
 
+class TimesWordsShort(HumRecogniser):
+    """It puts a word on a moment of its vowel. Alone, "cuatro" might also be a pair."""
+
+    def read(self, sound, sayings):
+        words = [word for word in super().read(sound, sayings).words if word.text != "."]
+        if [word.text for word in words] == ["cuatro"]:
+            words = [replace(words[0], text="cuatro=.8/cuatros=.2")]
+        return reading([replace(word, start=word.end - 0.1) for word in words], sayings)
+
+
+@pytest.mark.parametrize("pause", [0.25, 0.3, 0.35])
+def test_half_of_a_claim_that_is_read_on_its_own_does_not_replace_the_whole(pause):
+    said = hum("seis", 0.5), pause, hum("cuatro", 0.7)
+    assert moves(*said, rules="decenas", recogniser=TimesWordsShort) == [typed("64", "decenas")]
+
+
+class MissesTheTurn(HumRecogniser):
+    """In a window that begins in mid-speech, it takes two speakers for one."""
+
+    def read(self, sound, sayings):
+        words, is_cut_into = super().read(sound, sayings).words, np.abs(sound[:800]).max() > 0.007
+        return reading([word for word in words if word.text != "." or not is_cut_into], sayings)
+
+
+@pytest.mark.parametrize("pause", [0.25, 0.35])
+def test_the_end_of_a_heckle_is_not_read_into_the_claim_that_follows(pause):
+    said = hum("cinco cuatro", 0.4), pause, hum("tres=.8/seis=.2 uno", 0.4)
+    heard = [speech.chances[0] for speech in hear(*said, rules="decenas", recogniser=MissesTheTurn) if speech.chances]
+    assert [(str(phrase.claim), chance > 0.8) for phrase, chance in heard] == [("54", True), ("31", True)]
+
+
 def test_a_first_word_that_is_timed_far_from_the_next_is_put_beside_it():
     words = [HeardWord("cuarenta", 0.2, 2.4), HeardWord("y", 2.5, 2.6), HeardWord("dos", 2.6, 2.9)]
     spot = Spotted("kuarentaidos", 0, 1, 1, 0.2, 2.9)
