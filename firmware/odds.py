@@ -80,7 +80,7 @@ class Hearing:
     WORD_MADE_OUT = 0.1  # the chance that is enough for that
     # A voice is as often like one of its samples as like their mean: some may be shouts, or somebody else's.
     LIKE_ONE_SAMPLE, ONE_SAMPLE_COUNTS = 0.4, 4.0
-    VOICE_TRUST, SAMPLE_TRUST = 0.8, 0.6  # powers on the odds, since one bad sample misleads about every later word
+    VOICE_TRUST, SAMPLE_TRUST = 0.7, 0.6  # powers on the odds, since one bad sample misleads about every later word
     # Odds, for a whole evening, that one person calls every claim, or anybody calls any. They are set high, so that
     # voices overrule the order of play only once they have proved themselves, which takes a round or two.
     VOICES_TELL_NOTHING = 2.5
@@ -117,6 +117,6 @@ class Enough:
     TO_ACKNOWLEDGE = 0.7  # a claim, which can still be revised
     TO_END_A_ROUND = 0.8
     TO_NAME = 0.8
-    TO_RENAME = 0.85  # a round that has ended. Whole runs of rounds stand or fall together, and nobody is watching
+    TO_RENAME = 0.9  # a round that has ended. Whole runs of rounds stand or fall together, and nobody is watching
     TO_JUDGE = 0.8
     TO_UNSEAT = 0.99  # a numbered seat that seems to be empty

@@ -14,7 +14,7 @@ from speak import EARLY
 
 from kinito.firmware.voice.sound import RATE, log_mel
 
-SHARES = {"kokoro": 0.4, "pico": 0.06, "espeak": 0.03, "people": 0.51}
+SHARES = {"kokoro": 0.52, "pico": 0.05, "espeak": 0.02, "people": 0.41}
 SHARES_AROUND = {"kokoro": 0.15, "pico": 0.05, "people": 0.8}
 GAME_WORDS = {
     *SUMS,

@@ -94,9 +94,11 @@ def common_words() -> list[str]:
 
 
 def _two_dice(rng: random.Random) -> str:
+    if rng.random() < 0.45:
+        return rng.choice(DIGITS) + rng.choice([" ", " ", " ", ", ", " y "]) + rng.choice(DIGITS)
     high = rng.choice([3, 3, 4, 4, 4, 5, 5, 5, 5, 6, 6, 6, 6, 6])
     low = DIGITS[rng.randrange(high - (rng.random() < 0.9))]
-    return f"{TENS[high - 3]} y {low}" if rng.random() < 0.68 else f"{DIGITS[high - 1]} {low}"
+    return f"{TENS[high - 3]} y {low}"
 
 
 def _claim(rng: random.Random) -> str:
@@ -153,4 +155,4 @@ def talk(rng: random.Random) -> str:
 def bare_word(rng: random.Random) -> str:
     """A bare claim, or a word that could be taken for one. With nothing around them, these are the hardest to hear."""
     near = rng.choice([*DIGITS, rng.choice(OTHER_NUMBERS), *rng.sample(SOUND_ALIKES, 4)])
-    return rng.choices([rng.choice(SUMS), rng.choice([*PAIRS, "kinito"]), _two_dice(rng), near], [48, 17, 17, 18])[0]
+    return rng.choices([rng.choice(SUMS), rng.choice([*PAIRS, "kinito"]), _two_dice(rng), near], [38, 15, 24, 23])[0]

@@ -13,13 +13,11 @@ from kinito.firmware.voice.whisper.model import HEAD
 
 PUBLISHED = "openai/whisper-base"
 RANK, SAVED_RANK = 24, 64
-# Of a change to an earlier adapter. The whole of it forgets what that one learnt from other speech.
-KEPT = 0.6
 
 
 class Network:
     def __init__(self, start: Path | None, tokens: list[int]) -> None:
-        """With an adapter to start from, the decoder learns only where to listen: it would learn the lines by heart."""
+        """With an adapter to start from, only the encoder learns."""
         published = load_file(hf_hub_download(PUBLISHED, "model.safetensors"))
         weights = {name.removeprefix("model."): tensor.float() for name, tensor in published.items()}
         self.start = {name: tensor.float() for name, tensor in load_file(start).items()} if start else {}
@@ -38,11 +36,11 @@ class Network:
     @torch.no_grad()
     def save(self, path: Path) -> None:
         """The start and the change as one adapter, which stays as small however often it is trained."""
-        saved, shares = {}, [(self.start, 1), (self.adapter, KEPT if self.start else 1)]
+        saved = {}
         for name in {name.rpartition(".")[0] for name in (*self.start, *self.adapter)}:
-            parts = [(part, share) for part, share in shares if f"{name}.up" in part]
-            left, mixing = torch.linalg.qr(torch.cat([part[f"{name}.up"] * share for part, share in parts], dim=1))
-            down = mixing @ torch.cat([part[f"{name}.down"] for part, _ in parts])
+            parts = [part for part in (self.start, self.adapter) if f"{name}.up" in part]
+            left, mixing = torch.linalg.qr(torch.cat([part[f"{name}.up"] for part in parts], dim=1))
+            down = mixing @ torch.cat([part[f"{name}.down"] for part in parts])
             turn, sizes, right = torch.linalg.svd(down, full_matrices=False)
             saved[f"{name}.up"] = (left @ turn * sizes.sqrt())[:, :SAVED_RANK]
             saved[f"{name}.down"] = (sizes.sqrt()[:, None] * right)[:SAVED_RANK]

@@ -27,8 +27,25 @@ LEFT_OUT = {"em_santa", "am_santa", "pm_santa", "im_nicola", "hm_omega", "if_sar
 WHISPERING = "af_nicole"
 # Kokoro was trained with one symbol for each of these; it also says the plain pairs, a little differently.
 LIGATURES = {"tʃ": "ʧ", "eɪ": "A", "aɪ": "I", "aʊ": "W"}
+# Other ways in which people make a sound. Each speaker has a few of them.
+ACCENTS = {
+    "β": ["b", "v", "w", ""],
+    "ð": ["d", ""],
+    "ɣ": ["ɡ"],
+    "ɾ": ["ɹ", "r", "ʒ"],
+    "s": ["ʃ", "z"],
+    "x": ["h"],
+    "ʝ": ["ʒ", "j"],
+    "e": ["ɛ", "ɪ", "eː"],
+    "o": ["ɔ", "ʊ", "oː"],
+    "u": ["ʊ", "uː"],
+    "w": ["u"],
+    "j": ["i"],
+    "n": ["nn"],
+}
+ACCENTED = 0.17  # the chance of each
 ESPEAK_VARIANTS = ["m1", "m2", "m3", "m4", "m5", "m6", "m7", "f1", "f2", "f4", "f5", "klatt", "klatt2", "klatt3"]
-LINES_AT_ONCE = 4
+LINES_AT_ONCE = 6
 EARLY = 0.05  # seconds by which a word sounds before the time that its synthesiser gives
 
 
@@ -75,10 +92,15 @@ def kokoro(text: str, rng: random.Random, folder: Path) -> tuple[np.ndarray, np.
         native, other = voices[rng.choice(SPANISH)], voices[rng.choice(rng.choice([list(voices), latin]))]
         return spanish_share * native + (1 - spanish_share) * other
 
-    return kokoro_says(text, blend(rng.choice([0, 0.2, 0.4, 0.6, 0.9])), blend(rng.choice([0, 0.4, 0.7, 1])), rng)
+    accent = {sound: rng.choice(ways) for sound, ways in ACCENTS.items() if rng.random() < ACCENTED}
+    accent[","] = rng.choice(",,..!")  # after a full stop, a word is said as if it stood alone
+    timbre, delivery = blend(rng.choice([0, 0, 0.2, 0.4, 0.6, 0.9])), blend(rng.choice([0, 0, 0.4, 0.7, 1]))
+    return kokoro_says(text, timbre, delivery, rng, accent)
 
 
-def kokoro_says(text: str, timbre: np.ndarray, delivery: np.ndarray, rng: random.Random) -> tuple[np.ndarray, ...]:
+def kokoro_says(
+    text: str, timbre: np.ndarray, delivery: np.ndarray, rng: random.Random, accent: dict[str, str] | None = None
+) -> tuple[np.ndarray, ...]:
     """The sound, and the first sample of each word."""
     session, symbols = _kokoro()
     words = phonemes(text, rng.choice(["es", "es-419"]))
@@ -88,7 +110,7 @@ def kokoro_says(text: str, timbre: np.ndarray, delivery: np.ndarray, rng: random
     ids, starts = [0], []
     for word in words:
         starts.append(len(ids))
-        ids += [symbols[sound] for sound in f"{word} " if sound in symbols]
+        ids += [symbols[sound] for sound in f"{word} ".translate(str.maketrans(accent or {})) if sound in symbols]
     ids[-1:] = [symbols[rng.choice("...!!?,")], 0]
     inputs = {
         "input_ids": np.array([ids]),

@@ -28,20 +28,26 @@ MAIN_TALK, OTHER_TALK, TURN_WEIGHT = 0.5, 0.15, 0.5
 def losses(
     model: Network, mels: torch.Tensor, given: torch.Tensor, wanted: torch.Tensor, openings: list[int]
 ) -> torch.Tensor:
-    """For the words, their times and the noise. `wanted` has a piece, a weight, a start and an end at each place."""
+    """For the words, their times and the noise. `wanted` has a piece, a weight, a start and an end at each place.
+
+    An adapter that can already read learns only to hear through noise. Our real voices seldom say the game's words, so
+    more lessons in words would teach it that a real voice is never a claim.
+    """
     noisy, clean = mels
     sound, scored = model.encode(noisy), wanted[..., 1] > 0
-    logs, looks = model.decode(sound, given, scored)
-    piece, weight, start, end = wanted[scored].T
-    not_in_game = (1.0001 - logs[:, openings].exp().sum(1)).log() * ~torch.isin(piece, torch.tensor(openings))
-    words = functional.nll_loss(logs, piece.long(), reduction="none") @ weight - not_in_game @ (1 - weight)
     times = (torch.arange(sound.shape[1]) + 0.5) / FRAMES_A_SECOND
-    inside = (times > start[:, None] - 0.06) & (times < end[:, None] + 0.06)
-    timing = -((looks * inside).sum(1) + 1e-3).log() @ (weight * (end > start))
     # A window has a few words but a hundred steps, and each step can be compared with the same voice in silence.
     spoken = ((times > wanted[..., 2, None] - 0.04) & (times < wanted[..., 3, None])).any(1)[..., None] + 0.1
     target = model.encode_as_at_the_start(clean).float()
     noise = ((sound - target) ** 2 * spoken).sum() / (spoken.sum() * target.var((0, 1)).sum())
+    if model.start:
+        return functional.pad(noise[None], (2, 0))
+    logs, looks = model.decode(sound, given, scored)
+    piece, weight, start, end = wanted[scored].T
+    not_in_game = (1.0001 - logs[:, openings].exp().sum(1)).log() * ~torch.isin(piece, torch.tensor(openings))
+    words = functional.nll_loss(logs, piece.long(), reduction="none") @ weight - not_in_game @ (1 - weight)
+    inside = (times > start[:, None] - 0.06) & (times < end[:, None] + 0.06)
+    timing = -((looks * inside).sum(1) + 1e-3).log() @ (weight * (end > start))
     return torch.stack([words / len(noisy), timing / len(noisy), noise])
 
 
@@ -91,7 +97,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--speech", type=Path, required=True, help="the folder that speak.py and people.py filled")
     parser.add_argument("--steps", type=int, required=True)
-    parser.add_argument("--rate", type=float, default=7e-4)
+    parser.add_argument("--rate", type=float, default=5e-4)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--start", type=Path, help="an adapter to go on from, in place of plain Whisper")
     parser.add_argument("--out", type=Path, required=True)
