@@ -34,6 +34,7 @@ class Habit:
 
     # Chances, wherever a voice could show them.
     WRONG_OPENER, WRONG_FIRST_OPENER = 0.05, 0.015
+    WRONG_GUESS = 0.2  # after an undo, the cup is not where the game has it
     SKIP, STILL_ABSENT = 0.015, 0.55  # a seat is passed over; and again, the next time round
     STRAY = 0.003  # the cup goes anywhere at all
     HOLDER_CRIES = 0.7  # "mentira", or the name of a special, is the holder's

@@ -206,7 +206,7 @@ class Follower:
 
     def _begin(self, beam: Beam[Hypothesis], game: Game) -> None:
         """Nothing before this can be revised."""
-        self._beam = beam or [(Hypothesis(game, (placed_as_in(game),)), 1)]
+        self._beam = beam or [(Hypothesis(game, (replace(placed_as_in(game), is_a_guess=True),)), 1)]
         self._written = next((one for one, _ in self._beam if not one.deeds), Hypothesis(game))
         self._states = [self._scribe.latest.state]  # before each deed that is written, and after the last
         self._moments.clear()

@@ -183,7 +183,9 @@ class Circuit:
             chances *= np.where(ways.rows[:, HOLDER] == mark.holder, 1, Habit.TURN_MISTAKEN)[:, None]
         ways = ways.moved(chances)
         ways.rows[:, CLAIMANT] = mark.claimant or ways.rows[:, CLAIMANT]
-        return replace(ways, strays=Habit.WRONG_FIRST_OPENER)
+        # A voice that belies the cup's own guess must not put every earlier name in doubt.
+        is_weak = mark.is_a_guess and bool(self.seatings.roles)
+        return replace(ways, strays=Habit.WRONG_GUESS if is_weak else Habit.WRONG_FIRST_OPENER)
 
     def _ended(self, ways: Ways, mark: Ended) -> Ways:
         """Leaves the cup with whoever the result fell on, and the other party in `WAS`."""

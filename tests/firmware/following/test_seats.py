@@ -79,6 +79,13 @@ def test_the_table_departs_from_the_rules_unannounced(friends, rounds):
     assert "".join(friends.play(*KNOWN, *rounds).told[3:]) == "".join(turns[-1] for turns in rounds)
 
 
+def test_a_wrong_opener_after_an_undo_puts_no_earlier_name_in_doubt(friends):
+    friends.play(*KNOWN).throw()
+    friends.bench.tap("undo")
+    assert not friends.bench.table.keeper.game.thrown
+    assert friends.play("ABCD", "DAB").board == "ADCDB"
+
+
 def test_a_skip_just_before_the_lift_is_asked_about_and_then_cleared_up(friends):
     friends.play(*KNOWN, "CDB", "BCD")
     assert (friends.told[3:], friends.board[3:]) == (["?", "D"], "BD")
