@@ -31,7 +31,7 @@ from kinito.engine.talk.wording import SayingKind
 _ODDS_A_SOUND, _ODDS_A_SOUND_OF_A_NAME = 1.6, 2.0
 _RARE_CLAIM_ODDS = 6
 _TWO_FACES_ODDS = 3  # "cinco tres" and "uno uno" are hardly ever said away from dice
-_TWO_ONES_ODDS = 100  # it all but never ends on "unos", and writes "dos uno", which is a kinito
+_TWO_ONES_ODDS = 250  # it all but never ends on "unos", and writes "dos uno", which is a kinito
 _ALIAS_ODDS = 100
 # It is too ready to make a pair of "cuatro", "trece" or "haces", and "y subiendo" of whatever it cannot make out.
 _BARE_PAIR_ODDS, _RISING_ODDS, _ONLY_RISING_ODDS = 0.15, 0.5, 0.15

@@ -19,6 +19,7 @@ from kinito.firmware.voice.windows import SoundWindow, WindowCutter, WindowEnd
 
 _CLEAR = 0.9  # anything weaker is read a second time
 _TALK_FROM_CLOSER = 0.5  # what is left of a move that a closer look finds to be talk
+_STILL_LOUD = 6.0  # dB below a word: the voice has gone on
 
 # All in seconds.
 _LEAD = 0.4  # read before an onset: noise hides weak consonants
@@ -331,6 +332,8 @@ def _is_whole(find: Find, window: SoundWindow, reading: Transcript) -> bool:
     """Whether enough has been heard after it to know that it does not go on."""
     after = [word for word in reading.words if word.text not in MARKS and word.start + word.end > 2 * find.end]
     dangling = 0 < len(after) <= 2 and after[0].start < find.end + 0.5 and after[-1].end > window.end - 0.2
+    if not after and window.ending is WindowEnd.SPEAKING:  # the model leaves out a word that the window cuts short
+        dangling = window.loudness(find.end + _EDGE, window.end) > window.loudness(find.start, find.end) - _STILL_LOUD
     return window.ending is WindowEnd.CUT or (window.end - find.end >= _AFTER[window.ending] and not dangling)
 
 
