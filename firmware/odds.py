@@ -81,7 +81,7 @@ class Hearing:
     WORD_MADE_OUT = 0.1  # the chance that is enough for that
     # A voice is as often like one of its samples as like their mean: some may be shouts, or somebody else's.
     LIKE_ONE_SAMPLE, ONE_SAMPLE_COUNTS = 0.4, 4.0
-    VOICE_TRUST, SAMPLE_TRUST = 0.7, 0.6  # powers on the odds, since one bad sample misleads about every later word
+    VOICE_TRUST, SAMPLE_TRUST = 0.8, 0.6  # powers on the odds, since one bad sample misleads about every later word
     # Odds, for a whole evening, that one person calls every claim, or anybody calls any. They are set high, so that
     # voices overrule the order of play only once they have proved themselves, which takes a round or two.
     VOICES_TELL_NOTHING = 2.5
