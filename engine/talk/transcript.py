@@ -17,9 +17,8 @@ class HeardWord:
     chance: float = 1  # given the words before it
 
     def is_among(self, words: tuple["HeardWord", ...]) -> bool:
-        """As another reading of the same sound has it. A mark adds nothing to any."""
-        is_there = any(one.text == self.text and one.start < self.end and self.start < one.end for one in words)
-        return is_there or self.text in MARKS
+        """Whether another reading of the same sound has this word too."""
+        return any(one.text == self.text and one.start < self.end and self.start < one.end for one in words)
 
 
 @dataclass(frozen=True)

@@ -39,7 +39,7 @@ class Placed:
     claimant: int | None = None
     is_told: bool = False
     is_sure: bool = True
-    is_a_guess: bool = False  # the cup's own, taken up again after an undo
+    is_a_guess: bool = False  # only the game says so: at its start, or when the cup begins again after an undo
 
 
 @dataclass(frozen=True)

@@ -123,7 +123,7 @@ class Listener:
         finds = self._finds(reading, earlier, [pending.latest for pending in self._pending])
         for first, last, is_wordless in list(self._passed_over(window, start, reading, finds)):
             alone = self._read(window, first, last)
-            is_wordless = is_wordless and not all(word.is_among(reading.words) for word in alone.words)
+            is_wordless &= any(word.text not in MARKS and not word.is_among(reading.words) for word in alone.words)
             found = [find for find in vocabulary.finds(alone) if is_wordless or find.spoken > LIKELY]
             finds = [*(find for find in finds if not any(map(find.overlaps, found))), *found]
             reading = reading.with_turn(alone.words) if is_wordless else reading
